@@ -1,0 +1,2 @@
+//! Keeps async futures small.
+#![no_std]

@@ -1,1 +1,125 @@
-//! The attributes of `future-size`.
+//! The attributes of [`future-size`](https://docs.rs/future-size). Depend on that crate instead.
+//!
+//! An attribute on a block hands itself to each fn in it (`cover`). On a fn it lets other macros
+//! go first (`relay`), has the compiler settle any `#[cfg]` in the signature (`configure`), picks
+//! an expansion (`plan`) and writes it (`expand`).
+
+mod configure;
+mod cover;
+mod expand;
+mod model;
+mod plan;
+mod relay;
+mod scan;
+mod tokens;
+
+use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
+use syn::{Error, Result};
+
+use model::{Action, Item, Kind, Request};
+
+/// Fails the build when the future of an `async fn` is larger than a budget in bytes.
+///
+/// ```
+/// # use future_size::size_budget;
+/// #[size_budget(2048)]
+/// async fn upload(path: &str) {}
+/// ```
+///
+/// The budget is any `usize` constant expression. It costs nothing at run time. On an `impl` or
+/// `trait` block it covers each async fn in the block, except those with a budget of their own or
+/// `#[size_budget(skip)]`. Add `crate = path` if the library is renamed or re-exported.
+///
+/// | The attribute is on | The error comes in |
+/// |---|---|
+/// | a non-generic free fn, or a non-generic impl block | `cargo check`, the editor, every build |
+/// | any other fn, and one that another macro boxes | any build that generates the fn's code |
+///
+/// `FUTURE_SIZE_BUDGETS=off` in the build's environment switches every budget off.
+#[proc_macro_attribute]
+pub fn size_budget(
+    arguments: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    run(Request::parse(Kind::SizeBudget, arguments.into()), item)
+}
+
+/// Boxes the future of an `async fn` when it is oversized, so that callers hold only a pointer.
+///
+/// ```
+/// # use future_size::auto_box;
+/// #[auto_box]
+/// async fn checksum() -> usize {
+///     let buffer = [0u8; 100_000];
+///     std::future::ready(()).await;
+///     buffer.len()
+/// }
+///
+/// assert_eq!(size_of_val(&checksum()), size_of::<usize>());
+/// ```
+///
+/// | Form | Returns |
+/// |---|---|
+/// | `#[auto_box]`, `#[auto_box(BYTES)]` | the future itself up to the threshold (2048), a box above it |
+/// | `#[auto_box(always)]` | a box; for recursion |
+/// | `#[auto_box(dyn)]`, `#[auto_box(dyn, ?Send)]` | `Pin<Box<dyn Future + Send>>`, or without `Send` |
+/// | `#[auto_box(inline = BYTES)]` | BYTES of room, holding the future if it fits and its box if not |
+///
+/// With a threshold, a generic fn and one that calls itself are always boxed. On an `impl` or
+/// `trait` block the attribute covers each async fn in the block, except those with one of their
+/// own or `#[auto_box(skip)]`; for a trait impl or a generic impl, the block is where a threshold
+/// goes. Add `crate = path` if the library is renamed or re-exported.
+#[proc_macro_attribute]
+pub fn auto_box(
+    arguments: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    run(Request::parse(Kind::AutoBox, arguments.into()), item)
+}
+
+/// Boxes oversized futures, which needs the `alloc` feature. Without it, as here, it is an error.
+#[proc_macro_attribute]
+pub fn auto_box_without_alloc(
+    arguments: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    let request = Request::parse(Kind::AutoBox, arguments.into());
+    let allowed = request.and_then(|request| match request.action {
+        Action::Skip => Ok(request),
+        _ => Err(Error::new(
+            Span::call_site(),
+            "`#[auto_box]` needs an allocator: enable the `alloc` or `std` feature of future-size",
+        )),
+    });
+    run(allowed, item)
+}
+
+fn run(request: Result<Request>, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let item = TokenStream::from(item);
+    let expanded = request.and_then(|request| apply(request, item.clone()));
+    // The item stays beside an error, so that one mistake is one message.
+    let with_error = |error: Error| TokenStream::from_iter([error.into_compile_error(), item]);
+    expanded.unwrap_or_else(with_error).into()
+}
+
+fn apply(request: Request, item: TokenStream) -> Result<TokenStream> {
+    let mut function = match Item::parse(item, request.kind)? {
+        Item::Block(block) => return cover::cover(&request, block),
+        Item::Function(function) => function,
+    };
+    if relay::must_wait(&request, &function) {
+        relay::hand_to(&mut function, &request, request.owner.as_ref());
+        return Ok(function.into_token_stream());
+    }
+    if let Some(split) = configure::split_on_cfg(&request, &function) {
+        return Ok(split);
+    }
+    let requests = relay::gather(request, &mut function)?;
+    // From here on the other attributes are off the fn, so they cannot repeat an error.
+    let expanded =
+        plan::plan(&requests, &function).and_then(|plan| expand::expand(&plan, &function));
+    Ok(expanded.unwrap_or_else(|error| {
+        TokenStream::from_iter([error.into_compile_error(), function.into_token_stream()])
+    }))
+}

@@ -1,0 +1,65 @@
+//! Tells the type checker what an `async fn` knows and an `async` block does not. Nothing here runs.
+
+use core::marker::PhantomData;
+
+/// A value of any type, for code that is only type-checked.
+pub fn any<T>() -> T {
+    unreachable!("future-size: called code that exists only to be type-checked")
+}
+
+/// `!`, which stable Rust allows as a fn's output but not as a type argument.
+pub type Never = <fn() -> ! as Returns>::Output;
+
+pub trait Returns {
+    type Output;
+}
+
+impl<T> Returns for fn() -> T {
+    type Output = T;
+}
+
+/// `T`, in a signature that also implies the outlives bounds of the references in `Bounds`.
+///
+/// A `where` clause would make their lifetime early-bound. The fn would stop being higher-ranked,
+/// and a trait's method that takes a `K` would not match an impl's that takes a `String`.
+pub type Implying<Bounds, T> = <Bounds as Discard<T>>::Kept;
+
+pub trait Discard<T> {
+    type Kept;
+}
+
+impl<Bounds, T> Discard<T> for Bounds {
+    type Kept = T;
+}
+
+/// Carries an output that cannot be written twice, `impl Trait`, from a signature into a block.
+pub struct Output<T>(PhantomData<fn() -> T>);
+
+impl<T> Output<T> {
+    /// An output yet to be inferred.
+    pub const UNKNOWN: Self = Self(PhantomData);
+
+    /// Returned from a fn before `F` is known, the opaque type already pins `T` to the fn's output.
+    #[inline(always)]
+    pub fn of<F: Future<Output = T>>(self, future: F) -> impl Future<Output = T> {
+        future
+    }
+
+    /// Pins `T` in a fn whose future has a name.
+    pub fn future<F: Future<Output = T>>(self) -> F {
+        any()
+    }
+
+    /// Returned from the block, it pins the block's output to `T`.
+    pub fn value(self) -> T {
+        any()
+    }
+}
+
+impl<T> Clone for Output<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Output<T> {}

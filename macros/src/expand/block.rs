@@ -1,0 +1,115 @@
+//! The Block expansion: the body becomes an `async` block that behaves as the `async fn` did.
+
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+
+use super::signature::{self, is_never, output_span, parameter_names, plain_binding, typed};
+use super::{Context, Replacement, budget};
+use crate::model::is_lint_level;
+use crate::plan::{Timing, Unmeasured};
+use crate::tokens::refill;
+
+pub(super) fn expand(cx: &Context, boxing: Option<&Unmeasured>, timing: Timing) -> Replacement {
+    let function = signature::returning_impl_future(cx, statements(cx, boxing, timing));
+    Replacement {
+        function,
+        sibling: None,
+    }
+}
+
+pub(super) fn statements(cx: &Context, boxing: Option<&Unmeasured>, timing: Timing) -> TokenStream {
+    let Context { span, private, .. } = cx;
+    let block = async_block(cx);
+    let (future, size) = match boxing {
+        None => (budget::checked(cx, block), None),
+        Some(Unmeasured::Always) => (
+            quote_spanned!(*span=> #private::always(move || #block)),
+            Some(quote_spanned!(*span=> #private::BOX_SIZE)),
+        ),
+        Some(Unmeasured::Dyn { .. }) => (
+            quote_spanned!(*span=> #private::pin_box(move || #block)),
+            Some(quote_spanned!(*span=> #private::DYN_SIZE)),
+        ),
+        Some(Unmeasured::Inline(bytes)) => (
+            quote_spanned!(*span=> #private::Inline::<_, { #bytes }>::new(move || #block)),
+            Some(
+                quote_spanned!(*span=> ::core::mem::size_of::<#private::Inline<(), { #bytes }>>()),
+            ),
+        ),
+    };
+    let check = size.and_then(|size| budget::statement(cx, &size, timing));
+    if !infers_output(cx) {
+        let future = cx.finish(future);
+        return quote_spanned!(*span=> #check #future);
+    }
+    let (stand_in, future) = match boxing {
+        Some(Unmeasured::Dyn { .. }) => (quote_spanned!(*span=> future()), future),
+        _ => (
+            quote_spanned!(*span=> of(#private::any())),
+            quote_spanned!(*span=> __future_size_output.of(#future)),
+        ),
+    };
+    quote_spanned! {*span=>
+        #check
+        let __future_size_output = #private::Output::UNKNOWN;
+        if false {
+            return __future_size_output.#stand_in;
+        }
+        #future
+    }
+}
+
+/// Whether the output cannot be written a second time, and must come from the signature.
+fn infers_output(cx: &Context) -> bool {
+    cx.function.has_opaque_output() && cx.function.entry_point().is_none()
+}
+
+fn async_block(cx: &Context) -> TokenStream {
+    let (hint, bindings, body) = (output_hint(cx), bindings(cx), cx.body_as_tail());
+    let statements = quote_spanned!(cx.span=> #hint #bindings #body);
+    // With the user's braces, coverage counts the body's lines.
+    let block = cx
+        .function
+        .body
+        .as_ref()
+        .map(|braces| refill(braces, statements));
+    quote_spanned!(cx.span=> async move #block)
+}
+
+/// A block's first `return` sets its output, so that later ones and the tail coerce to it.
+fn output_hint(cx: &Context) -> Option<TokenStream> {
+    let span = output_span(cx.function);
+    let private = cx.plan.runtime.private(span);
+    let value = match cx.function.output() {
+        _ if infers_output(cx) => quote_spanned!(span=> __future_size_output.value()),
+        Some(output) if is_never(output) || cx.function.has_opaque_output() => return None,
+        Some(output) => quote_spanned!(span=> #private::any::<#output>()),
+        None => TokenStream::new(),
+    };
+    Some(quote_spanned!(span=> if false { return #value; }))
+}
+
+/// Takes in every argument, used or not, as an `async fn` does. Captures drop first to last, as an
+/// unpolled future's arguments do; locals drop last to first, as a started one's do.
+fn bindings(cx: &Context) -> TokenStream {
+    let sig = &cx.function.sig;
+    let mut bindings = TokenStream::new();
+    // `self` cannot be bound again, and need not be: the one capture left drops last.
+    if let Some(receiver) = sig.receiver() {
+        let receiver = receiver.self_token;
+        bindings.extend(quote_spanned!(cx.span=> let _ = &#receiver;));
+    }
+    for (parameter, name) in typed(sig).zip(parameter_names(sig)) {
+        let pattern = &parameter.pat;
+        // What a pattern leaves of its argument lives as long as the body.
+        if plain_binding(pattern).is_none() {
+            bindings.extend(quote_spanned!(name.span()=> let mut #name = #name;));
+        }
+        let levels = parameter
+            .attrs
+            .iter()
+            .filter(|attribute| is_lint_level(attribute));
+        bindings.extend(quote_spanned!(name.span()=> #(#levels)* let #pattern = #name;));
+    }
+    bindings
+}

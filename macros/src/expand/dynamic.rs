@@ -1,0 +1,158 @@
+//! The `dyn` form: a Block expansion whose signature says how long the boxed future may live.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote_spanned};
+use syn::{
+    GenericArgument, Lifetime, PathArguments, Receiver, ReceiverKind, Signature, Type, Visibility,
+    WherePredicate, parse_quote_spanned,
+};
+
+use super::borrows::{Borrows, Held, bound_impl_traits};
+use super::signature::{closing_bracket, name_parameters, output_type, remove_async, set_output};
+use super::{Context, block, documented_as, lifetimes};
+use crate::model::Owner;
+use crate::plan::{Timing, Unmeasured};
+
+pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
+    let Context { span, private, .. } = cx;
+    let mut outer = cx.function.with_body(block::statements(
+        cx,
+        Some(&Unmeasured::Dyn { send }),
+        timing,
+    ));
+    let sig = &mut outer.sig;
+    name_parameters(sig);
+    remove_async(sig);
+    let (fut, implied) = outlive(cx, sig);
+    if send {
+        require_send_receiver(cx, sig);
+    }
+
+    let (output, end) = (output_type(cx, sig), closing_bracket(cx));
+    let send = send.then(|| quote_spanned!(*span=> + ::core::marker::Send));
+    let boxed = quote_spanned! {*span=>
+        ::core::pin::Pin<#private::Box<dyn ::core::future::Future<Output = #output> #send + #fut> #end
+    };
+    set_output(cx, sig, boxed.clone());
+    if implied.is_empty() {
+        return outer.into_token_stream();
+    }
+    let mut real = outer.clone();
+    let references = implied.iter().map(|held| match held {
+        Held::Type(ty) => quote_spanned!(*span=> &#fut #ty),
+        Held::Lifetime(lifetime) => quote_spanned!(*span=> &#fut &#lifetime ()),
+    });
+    let implying = quote_spanned!(*span=> #private::Implying<(#(#references,)*), #boxed #end);
+    set_output(cx, &mut real.sig, implying);
+    documented_as(&outer, &real)
+}
+
+/// Makes every argument outlive one lifetime. Returns that, and what the output must imply for it.
+///
+/// A trait and its impls are expanded apart and spell their types differently, yet must agree on
+/// which lifetimes are early-bound. So that depends only on what both can see.
+fn outlive(cx: &Context, sig: &mut Signature) -> (Lifetime, Vec<Held>) {
+    let owner = cx.plan.owner.as_ref();
+    let in_trait = owner
+        .is_some_and(|owner| !matches!(owner, Owner::Impl(block) if block.trait_path.is_none()));
+    let Borrows {
+        lifetimes,
+        mut held,
+        owns_self,
+        has_impl_trait,
+    } = Borrows::of(sig, owner);
+    let may_borrow =
+        owns_self || has_impl_trait || !held.is_empty() || (in_trait && !sig.inputs.is_empty());
+    // An output that elides a lifetime means the receiver's, or else the only one.
+    if let Some(first) = lifetimes.first() {
+        lifetimes::name_those_in_output(sig, first);
+    }
+    let mut bounded = Vec::new();
+    let fut = match lifetimes.as_slice() {
+        [] if !may_borrow => Lifetime::new("'static", cx.span),
+        [only] => only.clone(),
+        _ => {
+            bounded.extend(lifetimes.into_iter().map(Held::Lifetime));
+            bounded.append(&mut held);
+            lifetimes::declare(&mut sig.generics, "fut", cx.span)
+        }
+    };
+    // `Self` in the output would keep the trait from being a `dyn` one.
+    bounded.extend(owns_self.then(|| Held::Type(quote_spanned!(cx.span=> Self))));
+    for held in bounded {
+        add_predicate(
+            sig,
+            match held {
+                Held::Type(ty) => parse_quote_spanned!(cx.span=> #ty: #fut),
+                Held::Lifetime(lifetime) => parse_quote_spanned!(cx.span=> #lifetime: #fut),
+            },
+        );
+    }
+    bound_impl_traits(sig, &fut);
+    (fut, held)
+}
+
+/// A trait's default method holds `self`, of which nothing else may say that it is `Send`.
+///
+/// A lone method might be one. In an impl the bound is harmless: the body needs it anyway.
+fn require_send_receiver(cx: &Context, sig: &mut Signature) {
+    let may_be_default = match cx.plan.owner {
+        Some(Owner::Trait(_)) => true,
+        Some(Owner::Impl(_)) => false,
+        None => matches!(cx.function.vis, Visibility::Inherited),
+    };
+    let Some(receiver) = sig
+        .receiver()
+        .filter(|_| may_be_default && cx.function.body.is_some())
+    else {
+        return;
+    };
+    let bounds = match sharing(receiver) {
+        Sharing::Exclusive => quote_spanned!(cx.span=> ::core::marker::Send),
+        Sharing::Borrowed => quote_spanned!(cx.span=> ::core::marker::Sync),
+        Sharing::Counted => quote_spanned!(cx.span=> ::core::marker::Send + ::core::marker::Sync),
+    };
+    add_predicate(sig, parse_quote_spanned!(cx.span=> Self: #bounds));
+}
+
+enum Sharing {
+    Exclusive,
+    Borrowed,
+    Counted,
+}
+
+fn sharing(receiver: &Receiver) -> Sharing {
+    match &receiver.kind {
+        ReceiverKind::Reference(_, _, None) => Sharing::Borrowed,
+        ReceiverKind::Typed(_, ty) => sharing_through(ty),
+        _ => Sharing::Exclusive,
+    }
+}
+
+fn sharing_through(ty: &Type) -> Sharing {
+    match ty {
+        Type::Group(group) => sharing_through(&group.elem),
+        Type::Reference(reference) => match sharing_through(&reference.elem) {
+            Sharing::Exclusive if reference.mutability.is_none() => Sharing::Borrowed,
+            inner => inner,
+        },
+        Type::Path(ty) => match ty
+            .path
+            .segments
+            .last()
+            .map(|last| (&last.ident, &last.arguments))
+        {
+            Some((name, _)) if name == "Arc" => Sharing::Counted,
+            Some((_, PathArguments::AngleBracketed(list))) => match list.args.first() {
+                Some(GenericArgument::Type(inner)) => sharing_through(inner),
+                _ => Sharing::Exclusive,
+            },
+            _ => Sharing::Exclusive,
+        },
+        _ => Sharing::Exclusive,
+    }
+}
+
+fn add_predicate(sig: &mut Signature, predicate: WherePredicate) {
+    sig.generics.make_where_clause().predicates.push(predicate);
+}

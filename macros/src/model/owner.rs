@@ -1,0 +1,117 @@
+//! The block around a fn. An attribute on the fn cannot see it; one on the block passes it on.
+
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::{Error, Generics, Item, Path, PathArguments, Result, Type};
+
+use super::function::has_type_parameters;
+use crate::tokens::{generated, is_punct, is_word, rewrite};
+
+#[allow(clippy::large_enum_variant)] // One is made for each expansion, and it is not moved about.
+pub(crate) enum Owner {
+    Impl(Impl),
+    Trait(Generics),
+}
+
+#[derive(Clone)]
+pub(crate) struct Impl {
+    pub(crate) generics: Generics,
+    pub(crate) trait_path: Option<Path>,
+    pub(crate) self_type: Type,
+}
+
+impl Owner {
+    /// Parses what stands before a block's braces.
+    pub(crate) fn parse(header: &TokenStream) -> Result<Self> {
+        match syn::parse2(quote!(#header {}))? {
+            Item::Impl(block) => Ok(Self::Impl(Impl {
+                generics: block.generics,
+                trait_path: block.trait_.map(|(path, _)| path),
+                self_type: *block.self_ty,
+            })),
+            Item::Trait(block) => Ok(Self::Trait(block.generics)),
+            _ => Err(Error::new_spanned(
+                header,
+                "expected an `impl` or `trait` block",
+            )),
+        }
+    }
+
+    pub(crate) fn generics(&self) -> &Generics {
+        match self {
+            Self::Impl(block) => &block.generics,
+            Self::Trait(generics) => generics,
+        }
+    }
+
+    /// The block, if it is an impl whose fns have one layout each.
+    pub(crate) fn concrete(&self) -> Option<&Impl> {
+        match self {
+            Self::Impl(block) if !has_type_parameters(&block.generics) => Some(block),
+            _ => None,
+        }
+    }
+}
+
+impl Impl {
+    /// `<Type as Trait>` or `<Type>`: a prefix that cannot reach another fn of the same name.
+    pub(crate) fn qualified_type(&self) -> TokenStream {
+        let self_type = &self.self_type;
+        match &self.trait_path {
+            Some(trait_path) => quote!(<#self_type as #trait_path>),
+            None => quote!(<#self_type>),
+        }
+    }
+
+    /// Brings the trait into scope for a nested item, as it is inside the impl.
+    pub(crate) fn import_trait(&self) -> Option<TokenStream> {
+        let mut path = self.trait_path.clone()?;
+        let last = path.segments.last_mut()?;
+        last.arguments = PathArguments::None;
+        let span = generated(last.ident.span());
+        // As the macro's, the import may go unused. Only `$crate` needs its own span to resolve.
+        let names = path.segments.iter_mut().map(|segment| &mut segment.ident);
+        names.filter(|name| *name != "$crate").for_each(|name| name.set_span(span));
+        Some(quote_spanned!(span=> use #path as _;))
+    }
+
+    /// Spells out each `Self` that is a whole type, leaving `Self::Assoc`.
+    pub(crate) fn spell_out_self(&self, tokens: TokenStream) -> TokenStream {
+        rewrite(tokens, &|tokens| {
+            let whole = is_word(&tokens[0], "Self") && !starts_path(tokens);
+            whole.then(|| (1, self.self_as_one_token()))
+        })
+    }
+
+    /// Makes an expression valid in a nested item, which sees neither `Self` nor the impl's
+    /// lifetimes. No lifetime changes a layout, so `'static` will do.
+    pub(crate) fn detach(&self, expression: TokenStream) -> TokenStream {
+        let self_type = &self.self_type;
+        let spelled_out = rewrite(expression, &|tokens| {
+            is_word(&tokens[0], "Self").then(|| match starts_path(tokens) {
+                true => (1, quote!(<#self_type>)),
+                false => (1, self.self_as_one_token()),
+            })
+        });
+        rewrite(spelled_out, &|tokens| match tokens {
+            [tick, TokenTree::Ident(name), ..] if is_punct(tick, '\'') => {
+                let mut declared = self.generics.lifetimes();
+                let is_ours = declared.any(|param| param.lifetime.ident == *name);
+                is_ours.then(|| (2, quote!('static)))
+            }
+            _ => None,
+        })
+    }
+
+    fn self_as_one_token(&self) -> TokenStream {
+        let delimiter = match self.self_type {
+            Type::TraitObject(_) => Delimiter::Parenthesis,
+            _ => Delimiter::None,
+        };
+        Group::new(delimiter, self.self_type.to_token_stream()).into_token_stream()
+    }
+}
+
+fn starts_path(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [_, one, two, ..] if is_punct(one, ':') && is_punct(two, ':'))
+}

@@ -1,0 +1,235 @@
+//! What a fn's tokens tell about where it stands, and whether it calls itself.
+
+use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::{FnArg, Type};
+
+use crate::model::{Function, Impl};
+use crate::tokens::{group, is_punct, is_word, item_len, trees};
+
+/// Signs that a fn is in an impl, so that a fn nested in it could not stand in for it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Signs {
+    None,
+    /// A type in the signature has a one-letter name, as the impl's parameters tend to.
+    Suspected,
+    /// It has `self`, `Self` or a lifetime that it does not declare.
+    Certain,
+}
+
+/// `arguments` are those of the attributes, which may name `Self` too.
+pub(crate) fn signs_of_impl(function: &Function, arguments: TokenStream) -> Signs {
+    let sig = &function.sig;
+    if sig.receiver().is_some() {
+        return Signs::Certain;
+    }
+    let mut names = Names::default();
+    names.declared.extend(
+        sig.generics
+            .lifetimes()
+            .map(|param| param.lifetime.ident.clone()),
+    );
+    let (generics, inputs, output) = (&sig.generics, &sig.inputs, &sig.output);
+    let where_clause = &generics.where_clause;
+    walk(
+        quote!(#generics #inputs #output #where_clause),
+        Syntax::Types,
+        &mut |before, rest| {
+            names.note(before, rest, Syntax::Types);
+        },
+    );
+    walk(quote!(#arguments), Syntax::Code, &mut |before, rest| {
+        names.note(before, rest, Syntax::Code);
+    });
+    walk(
+        function.body.to_token_stream(),
+        Syntax::Code,
+        &mut |before, rest| {
+            names.note(before, rest, Syntax::Code);
+        },
+    );
+    if names.has_self
+        || names
+            .used
+            .iter()
+            .any(|lifetime| !names.declared.contains(lifetime))
+    {
+        Signs::Certain
+    } else if names.has_letter {
+        Signs::Suspected
+    } else {
+        Signs::None
+    }
+}
+
+/// Whether a name is written as type parameters usually are.
+pub(crate) fn is_one_capital(name: &Ident) -> bool {
+    matches!(name.to_string().as_bytes(), [b'A'..=b'Z'])
+}
+
+#[derive(Default)]
+struct Names {
+    has_self: bool,
+    has_letter: bool,
+    /// Lifetimes and labels.
+    used: Vec<Ident>,
+    declared: Vec<Ident>,
+}
+
+impl Names {
+    fn note(&mut self, before: &[TokenTree], rest: &[TokenTree], syntax: Syntax) {
+        let [TokenTree::Ident(word), after @ ..] = rest else {
+            return;
+        };
+        if before.last().is_some_and(|tick| is_punct(tick, '\'')) {
+            let is_label =
+                syntax == Syntax::Code && after.first().is_some_and(|t| is_punct(t, ':'));
+            if is_label || is_in_binder(before) {
+                self.declared.push(word.clone());
+            } else if word != "static" && word != "_" {
+                self.used.push(word.clone());
+            }
+        } else if word == "Self" {
+            self.has_self = true;
+        } else if syntax == Syntax::Types && !ends_with_path_separator(before) {
+            self.has_letter |= is_one_capital(word);
+        }
+    }
+}
+
+/// Whether the tokens end inside a `for<'a, 'b>`.
+fn is_in_binder(mut before: &[TokenTree]) -> bool {
+    loop {
+        match before {
+            [.., word, open, _] if is_punct(open, '<') => return is_word(word, "for"),
+            [rest @ .., _, comma, _] if is_punct(comma, ',') => before = rest,
+            _ => return false,
+        }
+    }
+}
+
+/// Whether a fn that seems free has `f(..)` in it, meaning itself.
+pub(crate) fn free_fn_calls_itself(function: &Function) -> bool {
+    let name = &function.sig.ident;
+    let is_name = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == name);
+    let mut shadowed = function.sig.inputs.iter().any(|input| {
+        matches!(input, FnArg::Typed(typed) if trees(typed.pat.to_token_stream()).iter().any(is_name))
+    });
+    let mut calls = false;
+    walk(
+        function.body.to_token_stream(),
+        Syntax::Code,
+        &mut |before, rest| {
+            if is_word(&rest[0], "fn") {
+                shadowed |= rest.get(1).is_some_and(is_name);
+            } else if is_word(&rest[0], "use") {
+                shadowed |= rest[..item_len(rest)]
+                    .iter()
+                    .rev()
+                    .nth(1)
+                    .is_some_and(is_name);
+            } else if !is_name(&rest[0]) {
+            } else if before
+                .last()
+                .is_some_and(|last| is_word(last, "let") || is_word(last, "mut"))
+            {
+                shadowed |= !is_call(rest);
+            } else if is_call(rest) && !shadowed {
+                calls |= match before {
+                    [.., module, _, _] if ends_with_path_separator(before) => {
+                        is_word(module, "self")
+                    }
+                    _ => !ends_with_dot(before),
+                };
+            }
+        },
+    );
+    calls
+}
+
+/// Whether an inherent method has `self.f(..)`, `Self::f(..)` or `Type::f(..)` in it.
+pub(crate) fn method_calls_itself(function: &Function, owner: Option<&Impl>) -> bool {
+    let type_name = owner.and_then(|owner| match &owner.self_type {
+        Type::Path(self_type) => self_type.path.get_ident(),
+        _ => None,
+    });
+    let has_receiver = function.sig.receiver().is_some();
+    let mut calls = false;
+    walk(
+        function.body.to_token_stream(),
+        Syntax::Code,
+        &mut |before, rest| {
+            if matches!(&rest[0], TokenTree::Ident(word) if *word == function.sig.ident)
+                && is_call(rest)
+            {
+                calls |= match before {
+                    [.., receiver, dot] if is_punct(dot, '.') => {
+                        has_receiver && is_word(receiver, "self")
+                    }
+                    [path @ .., TokenTree::Ident(ty), _, _] if ends_with_path_separator(before) => {
+                        ty == "Self" || (Some(ty) == type_name && !ends_with_path_separator(path))
+                    }
+                    _ => false,
+                };
+            }
+        },
+    );
+    calls
+}
+
+fn is_call(tokens: &[TokenTree]) -> bool {
+    tokens
+        .get(1)
+        .is_some_and(|next| group(next, Delimiter::Parenthesis).is_some())
+}
+
+fn ends_with_path_separator(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [.., one, two] if is_punct(one, ':') && is_punct(two, ':'))
+}
+
+/// The dot of a method call, not the last one of a range.
+fn ends_with_dot(tokens: &[TokenTree]) -> bool {
+    tokens
+        .iter()
+        .rev()
+        .take_while(|token| is_punct(token, '.'))
+        .count()
+        == 1
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Syntax {
+    Types,
+    /// May hold items, which have a `Self` of their own.
+    Code,
+}
+
+/// Calls `visit` at each identifier with the tokens before it and those from it on. Of a nested
+/// item it visits only the keyword.
+fn walk(stream: TokenStream, syntax: Syntax, visit: &mut dyn FnMut(&[TokenTree], &[TokenTree])) {
+    let tokens = trees(stream);
+    let mut at = 0;
+    while at < tokens.len() {
+        let (before, rest) = tokens.split_at(at);
+        at += 1;
+        match &rest[0] {
+            TokenTree::Group(group) => walk(group.stream(), syntax, visit),
+            TokenTree::Ident(word) => {
+                visit(before, rest);
+                if syntax == Syntax::Code && starts_item(word, rest.get(1)) {
+                    at += item_len(rest) - 1;
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn starts_item(word: &Ident, next: Option<&TokenTree>) -> bool {
+    match word.to_string().as_str() {
+        "impl" | "trait" | "struct" | "enum" | "mod" => true,
+        // Not the type `fn(u8)`.
+        "fn" => next.is_some_and(|next| group(next, Delimiter::Parenthesis).is_none()),
+        _ => false,
+    }
+}

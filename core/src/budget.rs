@@ -67,7 +67,8 @@ impl<F: Future> Checked<F> {
 macro_rules! assert_future_size {
     ($function:expr, $budget:expr $(,)?) => {
         const _: () = {
-            // Named, because `const _` would count as a use and hide the fn's `dead_code` warning.
+            let _: usize = $budget;
+            // Apart, because a use in `const _` would hide the fn's `dead_code` warning.
             const __FUTURE_SIZE_CHECK: () = $crate::__private::check(
                 $crate::size_of_future(&$function),
                 $budget,

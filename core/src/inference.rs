@@ -1,4 +1,5 @@
-//! Tells the type checker what an `async fn` knows and an `async` block does not. Nothing here runs.
+//! Tells the type checker what an `async fn` knows and an `async` block does not. Nothing here
+//! has an effect at run time.
 
 use core::marker::PhantomData;
 
@@ -18,22 +19,27 @@ impl<T> Returns for fn() -> T {
     type Output = T;
 }
 
+/// `T` itself.
+pub type Same<T> = T;
+
 /// `T`, in a signature that also implies the outlives bounds of the references in `Bounds`.
 ///
 /// A `where` clause would make their lifetime early-bound. The fn would stop being higher-ranked,
 /// and a trait's method that takes a `K` would not match an impl's that takes a `String`.
-pub type Implying<Bounds, T> = <Bounds as Discard<T>>::Kept;
+pub type Implying<Bounds, T> = <PhantomData<Bounds> as Discard<T>>::Kept;
 
 pub trait Discard<T> {
     type Kept;
 }
 
-impl<Bounds, T> Discard<T> for Bounds {
+// Not for `Bounds` itself: rustdoc would list a blanket impl on each of the user's types.
+impl<Bounds, T> Discard<T> for PhantomData<Bounds> {
     type Kept = T;
 }
 
 /// Carries an output that cannot be written twice, `impl Trait`, from a signature into a block.
-pub struct Output<T>(PhantomData<fn() -> T>);
+/// Invariant, so that each use means the same `T` and not a subtype that has lost its bounds.
+pub struct Output<T>(PhantomData<fn(T) -> T>);
 
 impl<T> Output<T> {
     /// An output yet to be inferred.
@@ -54,6 +60,15 @@ impl<T> Output<T> {
     pub fn value(self) -> T {
         any()
     }
+}
+
+/// Puts a block's tail where a `T` is expected, so that a closure there learns its signature from
+/// the bounds on `T`. Unlike a call, it cannot unwind, which would add drop flags to the future.
+pub struct Expected<T> {
+    /// Says what `T` is.
+    pub output: Output<T>,
+    /// The tail.
+    pub value: T,
 }
 
 impl<T> Clone for Output<T> {

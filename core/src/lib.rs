@@ -31,7 +31,7 @@ pub use measure::{ReturnsFuture, size_of_future};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::budget::{Checked, check, lower};
-    pub use crate::inference::{Implying, Never, Output, any};
+    pub use crate::inference::{Expected, Implying, Never, Output, Same, any};
     pub use crate::measure::size_of_call;
     #[cfg(feature = "alloc")]
     pub use crate::{

@@ -2,7 +2,9 @@
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{FnArg, Type};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Expr, FnArg, Token, Type};
 
 use crate::model::{Function, Impl};
 use crate::tokens::{group, is_punct, is_word, item_len, trees};
@@ -110,77 +112,84 @@ fn is_in_binder(mut before: &[TokenTree]) -> bool {
 
 /// Whether a fn that seems free has `f(..)` in it, meaning itself.
 pub(crate) fn free_fn_calls_itself(function: &Function) -> bool {
-    let name = &function.sig.ident;
-    let is_name = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if word == name);
-    let mut shadowed = function.sig.inputs.iter().any(|input| {
+    let sig = &function.sig;
+    let is_name = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if *word == sig.ident);
+    // A variable hides the fn from there on, and an item throughout.
+    let mut is_variable = sig.inputs.iter().any(|input| {
         matches!(input, FnArg::Typed(typed) if trees(typed.pat.to_token_stream()).iter().any(is_name))
     });
-    let mut calls = false;
+    let (mut is_item, mut calls) = (false, false);
     walk(
         function.body.to_token_stream(),
         Syntax::Code,
         &mut |before, rest| {
-            if is_word(&rest[0], "fn") {
-                shadowed |= rest.get(1).is_some_and(is_name);
-            } else if is_word(&rest[0], "use") {
-                shadowed |= rest[..item_len(rest)]
-                    .iter()
-                    .rev()
-                    .nth(1)
-                    .is_some_and(is_name);
-            } else if !is_name(&rest[0]) {
-            } else if before
-                .last()
-                .is_some_and(|last| is_word(last, "let") || is_word(last, "mut"))
-            {
-                shadowed |= !is_call(rest);
-            } else if is_call(rest) && !shadowed {
+            if is_name(&rest[0]) && is_call(rest, sig.inputs.len()) {
                 calls |= match before {
                     [.., module, _, _] if ends_with_path_separator(before) => {
                         is_word(module, "self")
                     }
-                    _ => !ends_with_dot(before),
+                    _ => !is_variable && !ends_with_dot(before),
                 };
+            } else if is_name(&rest[0]) {
+                is_variable |= before
+                    .iter()
+                    .rev()
+                    .take(2)
+                    .any(|token| is_word(token, "let"));
+            } else if is_word(&rest[0], "fn") {
+                is_item |= rest.get(1).is_some_and(is_name);
+            } else if is_word(&rest[0], "use") {
+                is_item |= matches!(&rest[..item_len(rest)], [.., last, _] if is_name(last));
             }
         },
     );
-    calls
+    calls && !is_item
 }
 
 /// Whether an inherent method has `self.f(..)`, `Self::f(..)` or `Type::f(..)` in it.
 pub(crate) fn method_calls_itself(function: &Function, owner: Option<&Impl>) -> bool {
+    let sig = &function.sig;
     let type_name = owner.and_then(|owner| match &owner.self_type {
         Type::Path(self_type) => self_type.path.get_ident(),
         _ => None,
     });
-    let has_receiver = function.sig.receiver().is_some();
     let mut calls = false;
     walk(
         function.body.to_token_stream(),
         Syntax::Code,
         &mut |before, rest| {
-            if matches!(&rest[0], TokenTree::Ident(word) if *word == function.sig.ident)
-                && is_call(rest)
-            {
-                calls |= match before {
-                    [.., receiver, dot] if is_punct(dot, '.') => {
-                        has_receiver && is_word(receiver, "self")
-                    }
-                    [path @ .., TokenTree::Ident(ty), _, _] if ends_with_path_separator(before) => {
-                        ty == "Self" || (Some(ty) == type_name && !ends_with_path_separator(path))
-                    }
-                    _ => false,
-                };
+            if !matches!(&rest[0], TokenTree::Ident(word) if *word == sig.ident) {
+                return;
             }
+            calls |= match before {
+                [.., receiver, dot] if is_punct(dot, '.') => {
+                    is_word(receiver, "self")
+                        && sig.receiver().is_some()
+                        && is_call(rest, sig.inputs.len() - 1)
+                }
+                [path @ .., TokenTree::Ident(ty), _, _] if ends_with_path_separator(before) => {
+                    let is_own =
+                        ty == "Self" || (Some(ty) == type_name && !ends_with_path_separator(path));
+                    is_own && is_call(rest, sig.inputs.len())
+                }
+                _ => false,
+            };
         },
     );
     calls
 }
 
-fn is_call(tokens: &[TokenTree]) -> bool {
-    tokens
+/// Whether the first token is called, and not with another number of arguments than `arity`.
+fn is_call(tokens: &[TokenTree], arity: usize) -> bool {
+    let list = tokens
         .get(1)
-        .is_some_and(|next| group(next, Delimiter::Parenthesis).is_some())
+        .and_then(|next| group(next, Delimiter::Parenthesis));
+    list.is_some_and(|list| {
+        let arguments = Punctuated::<Expr, Token![,]>::parse_terminated.parse2(list.stream());
+        arguments
+            .ok()
+            .is_none_or(|arguments| arguments.len() == arity)
+    })
 }
 
 fn ends_with_path_separator(tokens: &[TokenTree]) -> bool {

@@ -9,6 +9,21 @@ pub(crate) fn generated(at: Span) -> Span {
     Span::mixed_site().located_at(at)
 }
 
+/// A copy of the user's tokens on which lints stay quiet.
+pub(crate) fn as_generated(stream: TokenStream) -> TokenStream {
+    let respan = |mut token: TokenTree| {
+        if let TokenTree::Group(group) = &mut token {
+            *group = refill(group, as_generated(group.stream()));
+        }
+        // Only `$crate` needs its own span to resolve.
+        if !is_word(&token, "$crate") {
+            token.set_span(generated(token.span()));
+        }
+        token
+    };
+    stream.into_iter().map(respan).collect()
+}
+
 pub(crate) fn trees(stream: TokenStream) -> Vec<TokenTree> {
     stream.into_iter().collect()
 }

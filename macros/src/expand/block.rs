@@ -1,9 +1,12 @@
 //! The Block expansion: the body becomes an `async` block that behaves as the `async fn` did.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
+use syn::Type;
 
-use super::signature::{self, is_never, output_span, parameter_names, plain_binding, typed};
+use super::signature::{
+    self, is_never, output_span, parameter_names, plain_binding, typed, unwrapped,
+};
 use super::{Context, Replacement, budget};
 use crate::model::is_lint_level;
 use crate::plan::{Timing, Unmeasured};
@@ -37,7 +40,7 @@ pub(super) fn statements(cx: &Context, boxing: Option<&Unmeasured>, timing: Timi
             ),
         ),
     };
-    let check = size.and_then(|size| budget::statement(cx, &size, timing));
+    let check = size.and_then(|size| budget::statements(cx, &size, timing, None));
     if !infers_output(cx) {
         let future = cx.finish(future);
         return quote_spanned!(*span=> #check #future);
@@ -65,7 +68,24 @@ fn infers_output(cx: &Context) -> bool {
 }
 
 fn async_block(cx: &Context) -> TokenStream {
-    let (hint, bindings, body) = (output_hint(cx), bindings(cx), cx.body_as_tail());
+    let (hint, bindings, mut body) = (output_hint(cx), bindings(cx), cx.body_as_tail());
+    if infers_output(cx)
+        && matches!(
+            cx.function.output().map(unwrapped),
+            Some(Type::ImplTrait(_))
+        )
+    {
+        // The `break` keeps what follows a body that diverges from being called unreachable.
+        let exit = quote_spanned!(cx.span=> break '__future_size_body __future_size_output.value());
+        let (private, exit) = (&cx.private, only_type_checked(cx.span, exit));
+        body = quote_spanned! {cx.span=>
+            #private::Expected {
+                output: __future_size_output,
+                value: '__future_size_body: { #exit #body },
+            }
+            .value
+        };
+    }
     let statements = quote_spanned!(cx.span=> #hint #bindings #body);
     // With the user's braces, coverage counts the body's lines.
     let block = cx
@@ -86,7 +106,16 @@ fn output_hint(cx: &Context) -> Option<TokenStream> {
         Some(output) => quote_spanned!(span=> #private::any::<#output>()),
         None => TokenStream::new(),
     };
-    Some(quote_spanned!(span=> if false { return #value; }))
+    Some(only_type_checked(
+        span,
+        quote_spanned!(span=> return #value),
+    ))
+}
+
+/// Under `if false` a jump would still be a path, and cost the future drop flags. An arm that no
+/// value reaches is gone before they are placed.
+fn only_type_checked(span: Span, jump: TokenStream) -> TokenStream {
+    quote_spanned!(span=> match () { () => {} _ => #jump })
 }
 
 /// Takes in every argument, used or not, as an `async fn` does. Captures drop first to last, as an

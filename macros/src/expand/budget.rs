@@ -15,22 +15,33 @@ pub(super) fn check(cx: &Context, size: &TokenStream) -> Option<TokenStream> {
     Some(quote_spanned!(cx.span=> #private::check(#size, #budget, #name)))
 }
 
-/// A statement that has the compiler evaluate [`check`].
-pub(super) fn statement(cx: &Context, size: &TokenStream, timing: Timing) -> Option<TokenStream> {
+/// Statements that have the compiler evaluate [`check`]. `attributes` go on a const item.
+pub(super) fn statements(
+    cx: &Context,
+    size: &TokenStream,
+    timing: Timing,
+    attributes: Option<TokenStream>,
+) -> Option<TokenStream> {
     let check = check(cx, size)?;
-    Some(match timing {
-        Timing::Check => {
-            let check = in_nested_item(cx, check);
-            // Named, because `const _` would count as a use and hide the fn's `dead_code` warning.
-            // So would a const that inherits an `#[expect(dead_code)]`.
-            quote_spanned!(cx.span=> #[deny(dead_code)] const __FUTURE_SIZE_CHECK: () = #check;)
-        }
-        Timing::Codegen => quote_spanned!(cx.span=> const { #check };),
+    if timing == Timing::Codegen {
+        return Some(quote_spanned!(cx.span=> const { #check };));
+    }
+    let check = in_nested_item(cx, check);
+    // The check must be dead code, or it would hide the fn's own `dead_code` warning: so it is no
+    // `const _`, and inherits no `#[expect(dead_code)]`. But what the budget names is in use.
+    let budget = cx.plan.budget.clone()?;
+    let keep_in_use = (!matches!(trees(budget.clone())[..], [TokenTree::Literal(_)])).then(|| {
+        let budget = in_nested_item(cx, budget);
+        quote_spanned!(cx.span=> const _: ::core::primitive::usize = #budget;)
+    });
+    Some(quote_spanned! {cx.span=>
+        #attributes #[deny(dead_code)] const __FUTURE_SIZE_CHECK: () = #check;
+        #keep_in_use
     })
 }
 
 /// An expression as a nested item must write it.
-pub(super) fn in_nested_item(cx: &Context, expression: TokenStream) -> TokenStream {
+fn in_nested_item(cx: &Context, expression: TokenStream) -> TokenStream {
     let Some(owner) = cx.plan.concrete_impl() else {
         return expression;
     };
@@ -57,7 +68,6 @@ pub(super) fn assert_by_name(cx: &Context) -> Function {
         .expect("planned for a concrete impl");
     let (qualified, name) = (owner.qualified_type(), &cx.function.sig.ident);
     let size = cx.size_of(&quote_spanned!(cx.span=> #qualified::#name));
-    let check = statement(cx, &size, Timing::Check);
     // Naming the fn is a use of it. A trait's method may be deprecated out of our sight.
     let is_deprecated = cx
         .function
@@ -66,9 +76,10 @@ pub(super) fn assert_by_name(cx: &Context) -> Function {
         .any(|attr| attr.path().is_ident("deprecated"));
     let allow = (is_deprecated || owner.trait_path.is_some())
         .then(|| quote_spanned!(cx.span=> #[allow(deprecated)]));
+    let check = statements(cx, &size, Timing::Check, allow);
     let body = cx.body_as_tail();
     cx.function
-        .with_body(quote_spanned!(cx.span=> #allow #check #body))
+        .with_body(quote_spanned!(cx.span=> #check #body))
 }
 
 /// The fn with a check on the `async` block in its last expression, `Box::pin(async move { .. })`.

@@ -1,50 +1,59 @@
 //! The `dyn` form: a Block expansion whose signature says how long the boxed future may live.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote_spanned};
+use quote::quote_spanned;
 use syn::{
     GenericArgument, Lifetime, PathArguments, Receiver, ReceiverKind, Signature, Type, Visibility,
     WherePredicate, parse_quote_spanned,
 };
 
 use super::borrows::{Borrows, Held, bound_impl_traits};
-use super::signature::{closing_bracket, name_parameters, output_type, remove_async, set_output};
+use super::signature::{
+    closing_bracket, name_parameters, output_type, remove_async, set_output, unwrapped,
+};
 use super::{Context, block, documented_as, lifetimes};
 use crate::model::Owner;
 use crate::plan::{Timing, Unmeasured};
 
 pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
-    let Context { span, private, .. } = cx;
-    let mut outer = cx.function.with_body(block::statements(
-        cx,
-        Some(&Unmeasured::Dyn { send }),
-        timing,
-    ));
-    let sig = &mut outer.sig;
-    name_parameters(sig);
+    let Context {
+        span,
+        private,
+        function,
+        ..
+    } = cx;
+    let body = &function.body;
+    // Rustdoc gets the user's patterns, and none of what only the type checker needs.
+    let mut shown =
+        function.with_body(quote_spanned!(*span=> #private::Box::pin(async move #body)));
+    let sig = &mut shown.sig;
     remove_async(sig);
     let (fut, implied) = outlive(cx, sig);
     if send {
         require_send_receiver(cx, sig);
     }
-
     let (output, end) = (output_type(cx, sig), closing_bracket(cx));
-    let send = send.then(|| quote_spanned!(*span=> + ::core::marker::Send));
+    let bound = send.then(|| quote_spanned!(*span=> + ::core::marker::Send));
     let boxed = quote_spanned! {*span=>
-        ::core::pin::Pin<#private::Box<dyn ::core::future::Future<Output = #output> #send + #fut> #end
+        ::core::pin::Pin<#private::Box<dyn ::core::future::Future<Output = #output> #bound + #fut> #end
     };
     set_output(cx, sig, boxed.clone());
-    if implied.is_empty() {
-        return outer.into_token_stream();
+
+    let mut real = shown.with_body(block::statements(
+        cx,
+        Some(&Unmeasured::Dyn { send }),
+        timing,
+    ));
+    name_parameters(&mut real.sig);
+    if !implied.is_empty() {
+        let references = implied.iter().map(|held| match held {
+            Held::Type(ty) => quote_spanned!(*span=> &#fut #ty),
+            Held::Lifetime(lifetime) => quote_spanned!(*span=> &#fut &#lifetime ()),
+        });
+        let implying = quote_spanned!(*span=> #private::Implying<(#(#references,)*), #boxed #end);
+        set_output(cx, &mut real.sig, implying);
     }
-    let mut real = outer.clone();
-    let references = implied.iter().map(|held| match held {
-        Held::Type(ty) => quote_spanned!(*span=> &#fut #ty),
-        Held::Lifetime(lifetime) => quote_spanned!(*span=> &#fut &#lifetime ()),
-    });
-    let implying = quote_spanned!(*span=> #private::Implying<(#(#references,)*), #boxed #end);
-    set_output(cx, &mut real.sig, implying);
-    documented_as(&outer, &real)
+    documented_as(&shown, &real)
 }
 
 /// Makes every argument outlive one lifetime. Returns that, and what the output must imply for it.
@@ -130,8 +139,7 @@ fn sharing(receiver: &Receiver) -> Sharing {
 }
 
 fn sharing_through(ty: &Type) -> Sharing {
-    match ty {
-        Type::Group(group) => sharing_through(&group.elem),
+    match unwrapped(ty) {
         Type::Reference(reference) => match sharing_through(&reference.elem) {
             Sharing::Exclusive if reference.mutability.is_none() => Sharing::Borrowed,
             inner => inner,

@@ -12,8 +12,6 @@ use crate::tokens::refill;
 
 const IN_GENERIC_IMPL: &str = "`#[auto_box]` cannot measure a method of a generic impl or of a \
     trait: put it on the impl block or trait, or write `#[auto_box(always)]`";
-const IN_TRAIT_IMPL: &str = "`#[auto_box]` cannot measure a method of a trait impl: put it on the \
-    impl block, or write `#[auto_box(always)]`";
 
 /// Guards `outer`, and returns any item that goes beside it.
 pub(super) fn protect(cx: &Context, outer: &mut Function) -> Option<TokenStream> {
@@ -35,7 +33,7 @@ pub(super) fn protect(cx: &Context, outer: &mut Function) -> Option<TokenStream>
             cx.function.name(),
             span = Span::call_site()
         );
-        // Only in a trait impl is deprecation useless.
-        quote!(#[deny(useless_deprecated, reason = #IN_TRAIT_IMPL)] #[deprecated] const #name: () = ();)
+        // "Not a member of trait" quotes the name.
+        quote!(const #name: () = ();)
     })
 }

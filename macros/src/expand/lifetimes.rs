@@ -37,14 +37,19 @@ pub(super) fn name_those_in_impl_trait(sig: &mut Signature) {
     }
 
     let mut visitor = InImplTrait(&mut sig.generics);
-    sig.inputs.iter_mut().for_each(|input| visitor.visit_fn_arg_mut(input));
+    sig.inputs
+        .iter_mut()
+        .for_each(|input| visitor.visit_fn_arg_mut(input));
 }
 
 /// A trait can have as its supertrait neither `Trait<'_>` nor `Trait<&u8>`.
 pub(super) fn name_those_in_header(header: &mut Impl) {
     let mut namer = Namer(|at| declare(&mut header.generics, "impl", at));
     namer.visit_type_mut(&mut header.self_type);
-    header.trait_path.iter_mut().for_each(|path| namer.visit_path_mut(path));
+    header
+        .trait_path
+        .iter_mut()
+        .for_each(|path| namer.visit_path_mut(path));
 }
 
 /// Once an argument's lifetime has a name, eliding it in the output draws a warning.

@@ -16,7 +16,7 @@ pub(super) fn expand(cx: &Context, home: Home, threshold: Option<&TokenStream>) 
     let size = cx.size_of(path);
     let (constant, future) = match threshold {
         Some(threshold) => placed(cx, home, &size, threshold, &call),
-        None => (budget::statement(cx, &size, Timing::Check), call),
+        None => (budget::statements(cx, &size, Timing::Check, None), call),
     };
     let (nested, future) = (&twin.nested, cx.finish(future));
     let mut function =

@@ -17,7 +17,8 @@ pub(super) fn returning_impl_future(cx: &Context, statements: TokenStream) -> Fu
         remove_async(&mut outer.sig);
         // With this macro's edition, `impl` captures every lifetime, as an `async fn` does.
         let (output, end) = (output_type(cx, &outer.sig), closing_bracket(cx));
-        let future = quote_spanned!(cx.span=> impl ::core::future::Future<Output = #output #end);
+        let span = generated(end.span);
+        let future = quote_spanned!(span=> impl ::core::future::Future<Output = #output #end);
         set_output(cx, &mut outer.sig, future);
     }
     outer
@@ -46,17 +47,24 @@ pub(super) fn closing_bracket(cx: &Context) -> Token![>] {
 pub(super) fn output_type(cx: &Context, sig: &Signature) -> TokenStream {
     let private = &cx.private;
     match &sig.output {
-        ReturnType::Type(_, output) if is_never(output) => quote_spanned!(cx.span=> #private::Never),
+        ReturnType::Type(_, output) if is_never(output) => {
+            quote_spanned!(cx.span=> #private::Never)
+        }
         ReturnType::Type(_, output) => output.to_token_stream(),
         ReturnType::Default => quote_spanned!(cx.span=> ()),
     }
 }
 
 pub(super) fn is_never(ty: &Type) -> bool {
+    matches!(unwrapped(ty), Type::Never(_))
+}
+
+/// The type inside any parentheses, or the invisible group of a `$ty`.
+pub(super) fn unwrapped(ty: &Type) -> &Type {
     match ty {
-        Type::Group(group) => is_never(&group.elem),
-        Type::Paren(paren) => is_never(&paren.elem),
-        _ => matches!(ty, Type::Never(_)),
+        Type::Group(group) => unwrapped(&group.elem),
+        Type::Paren(paren) => unwrapped(&paren.elem),
+        _ => ty,
     }
 }
 
@@ -73,12 +81,15 @@ pub(super) fn name_parameters(sig: &mut Signature) {
 
 /// A hygienic name for each parameter but `self`: the user's own where it can be, for editors.
 pub(super) fn parameter_names(sig: &Signature) -> Vec<Ident> {
+    const POSITIONAL: &str = "__future_size_arg";
     let mut names: Vec<Ident> = Vec::new();
     for (position, parameter) in typed(sig).enumerate() {
         let own = plain_binding(&parameter.pat).map(|binding| &binding.ident);
         let mut name = match own {
-            Some(own) if !names.contains(own) => own.clone(),
-            _ => format_ident!("__future_size_arg{position}"),
+            Some(own) if !names.contains(own) && !own.to_string().starts_with(POSITIONAL) => {
+                own.clone()
+            }
+            _ => format_ident!("{POSITIONAL}{position}"),
         };
         name.set_span(generated(
             own.map_or_else(|| parameter.pat.span(), Ident::span),

@@ -10,6 +10,7 @@ use super::signature::{fix_receiver, name_parameters, typed_mut};
 use super::{Context, lifetimes};
 use crate::model::{Function, is_lint_level};
 use crate::plan::Home;
+use crate::tokens::as_generated;
 
 pub(super) struct Twin {
     /// How to call it.
@@ -58,6 +59,10 @@ impl Twin {
 
 fn renamed(cx: &Context, home: Home) -> Function {
     let mut twin = cx.function.clone();
+    // With the same extent as the replacement, a lint on both is reported once.
+    if let Some(first) = twin.vis.to_token_stream().into_iter().next() {
+        twin.sig.asyncness = Some(Token![async](first.span()));
+    }
     twin.vis = Visibility::Inherited;
     twin.defaultness = None;
     twin.sig.ident = format_ident!("__future_size_{}", cx.function.name(), span = cx.span);
@@ -116,13 +121,18 @@ fn in_helper_trait(cx: &Context, twin: &Function) -> TokenStream {
     let mut declaration = twin.sig.clone();
     name_parameters(&mut declaration);
     fix_receiver(&mut declaration);
-    declaration.asyncness = Some(Token![async](cx.span));
-    let spell_out =
-        |ty: &mut Type| *ty = Type::Verbatim(owner.spell_out_self(ty.to_token_stream()));
-    typed_mut(&mut declaration).for_each(|parameter| spell_out(&mut parameter.ty));
-    if let ReturnType::Type(_, output) = &mut declaration.output {
-        spell_out(output);
+    for parameter in typed_mut(&mut declaration) {
+        // Behind an alias, the type draws no advice from clippy that the real trait cannot follow.
+        let (private, ty) = (
+            &cx.private,
+            owner.spell_out_self(parameter.ty.to_token_stream()),
+        );
+        *parameter.ty = Type::Verbatim(quote_spanned!(cx.span=> #private::Same<#ty>));
     }
+    if let ReturnType::Type(_, output) = &mut declaration.output {
+        **output = Type::Verbatim(owner.spell_out_self(output.to_token_stream()));
+    }
+    let declaration = as_generated(declaration.into_token_stream());
 
     let (import, trait_path, self_type) =
         (owner.import_trait(), &owner.trait_path, &owner.self_type);

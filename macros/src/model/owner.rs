@@ -1,11 +1,11 @@
 //! The block around a fn. An attribute on the fn cannot see it; one on the block passes it on.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::{Error, Generics, Item, Path, PathArguments, Result, Type};
 
 use super::function::has_type_parameters;
-use crate::tokens::{generated, is_punct, is_word, rewrite};
+use crate::tokens::{as_generated, is_punct, is_word, rewrite};
 
 #[allow(clippy::large_enum_variant)] // One is made for each expansion, and it is not moved about.
 pub(crate) enum Owner {
@@ -66,13 +66,8 @@ impl Impl {
     /// Brings the trait into scope for a nested item, as it is inside the impl.
     pub(crate) fn import_trait(&self) -> Option<TokenStream> {
         let mut path = self.trait_path.clone()?;
-        let last = path.segments.last_mut()?;
-        last.arguments = PathArguments::None;
-        let span = generated(last.ident.span());
-        // As the macro's, the import may go unused. Only `$crate` needs its own span to resolve.
-        let names = path.segments.iter_mut().map(|segment| &mut segment.ident);
-        names.filter(|name| *name != "$crate").for_each(|name| name.set_span(span));
-        Some(quote_spanned!(span=> use #path as _;))
+        path.segments.last_mut()?.arguments = PathArguments::None;
+        Some(as_generated(quote!(use #path as _;)))
     }
 
     /// Spells out each `Self` that is a whole type, leaving `Self::Assoc`.

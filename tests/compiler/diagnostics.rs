@@ -1,0 +1,55 @@
+//! The errors that people see. Each file in `ui/` has a `//~ text` line for each text that its
+//! errors must hold, and a snapshot of all that the pinned compiler says.
+
+use std::fs;
+use std::process::Command;
+
+use support::scratch::Crate;
+
+/// Other versions word their own parts differently.
+const PINNED: &str = "rustc 1.95.";
+
+#[test]
+fn snapshots_match_on_the_pinned_compiler() {
+    let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
+    let version = Command::new(rustc)
+        .arg("--version")
+        .output()
+        .unwrap()
+        .stdout;
+    if version.starts_with(PINNED.as_bytes()) {
+        trybuild::TestCases::new().compile_fail("tests/compiler/ui/*.rs");
+    }
+}
+
+#[test]
+fn our_own_text_appears_on_any_compiler() {
+    let files = fs::read_dir("tests/compiler/ui")
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut program = Crate::new("diagnostics");
+    for file in files.filter(|file| file.extension().is_some_and(|it| it == "rs")) {
+        let source = fs::read_to_string(&file).unwrap();
+        let (code, texts): (Vec<_>, Vec<_>) =
+            source.lines().partition(|line| !line.contains("//~"));
+        let outcome = program.program(&code.join("\n")).cargo("check");
+        assert!(!outcome.success && !texts.is_empty(), "{file:?}");
+        for text in &texts {
+            let text = text.split_once("//~ ").unwrap().1;
+            assert!(
+                outcome.stderr.contains(text),
+                "{file:?}: {text}\n{}",
+                outcome.stderr
+            );
+        }
+        // Only a misplaced threshold, which rustc itself has to find, takes more than one error.
+        if !source.contains("// Several errors") {
+            assert_eq!(
+                outcome.errors().len(),
+                texts.len(),
+                "{file:?}\n{}",
+                outcome.stderr
+            );
+        }
+    }
+}

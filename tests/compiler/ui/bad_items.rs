@@ -1,0 +1,47 @@
+use future_size::{auto_box, size_budget};
+
+//~ `#[size_budget]` goes on an `async fn`, or on an `impl` or `trait` block
+#[size_budget(64)]
+pub struct Client;
+
+//~ `#[auto_box]` goes on an `async fn`
+#[auto_box]
+const CALLBACK: fn() = || ();
+
+//~ `#[auto_box]` needs an `async fn`: add `async`
+#[auto_box]
+fn not_async() {}
+
+//~ `#[size_budget]` covers no fn in this block
+#[size_budget(64)]
+impl Client {
+    fn new() {}
+
+    #[size_budget(skip)]
+    async fn skipped() {}
+}
+
+//~ `skip` goes on a fn in a block that has `#[auto_box]`
+#[auto_box(skip)]
+impl Client {
+    async fn run() {}
+}
+
+//~ not a trait's impls
+#[size_budget(64)]
+trait Required {
+    async fn get(&self);
+}
+
+trait Declared {
+    //~ `#[size_budget]` has no body to measure here: put it on the impls of `put`
+    #[size_budget(64)]
+    async fn put(&self);
+}
+
+//~ put `#[size_budget]` above that macro
+#[rustfmt::skip]
+#[size_budget(64)]
+fn main() {
+    let _ = (CALLBACK, not_async, Client::new, Client::skipped, Client::run);
+}

@@ -132,6 +132,8 @@ fn in_helper_trait(cx: &Context, twin: &Function) -> TokenStream {
     if let ReturnType::Type(_, output) = &mut declaration.output {
         **output = Type::Verbatim(owner.spell_out_self(output.to_token_stream()));
     }
+    let allow = (declaration.inputs.len() > 7)
+        .then(|| quote_spanned!(cx.span=> #[allow(clippy::too_many_arguments)]));
     let declaration = as_generated(declaration.into_token_stream());
 
     let (import, trait_path, self_type) =
@@ -140,7 +142,7 @@ fn in_helper_trait(cx: &Context, twin: &Function) -> TokenStream {
     quote_spanned! {cx.span=>
         #import
         trait __FutureSizeHelper #parameters: #trait_path #where_clause {
-            #declaration;
+            #allow #declaration;
         }
         impl #parameters __FutureSizeHelper #arguments for #self_type #where_clause {
             #twin

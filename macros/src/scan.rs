@@ -235,10 +235,12 @@ fn walk(stream: TokenStream, syntax: Syntax, visit: &mut dyn FnMut(&[TokenTree],
 }
 
 fn starts_item(word: &Ident, next: Option<&TokenTree>) -> bool {
+    // Without a name it is the type `fn(u8)`, or a word in some macro's input.
+    let is_named =
+        || next.is_some_and(|name| matches!(name, TokenTree::Ident(_)) || is_punct(name, '$'));
     match word.to_string().as_str() {
-        "impl" | "trait" | "struct" | "enum" | "mod" => true,
-        // Not the type `fn(u8)`.
-        "fn" => next.is_some_and(|next| group(next, Delimiter::Parenthesis).is_none()),
+        "impl" => true,
+        "fn" | "trait" | "struct" | "enum" | "type" | "mod" => is_named(),
         _ => false,
     }
 }

@@ -20,6 +20,8 @@ pub(super) struct Borrows {
     pub(super) lifetimes: Vec<Lifetime>,
     /// Type parameters and the block's lifetimes.
     pub(super) held: Vec<Held>,
+    /// What a lifetime that the output elides stands for: the receiver's, or else the only one.
+    pub(super) elided: Option<Lifetime>,
     pub(super) owns_self: bool,
     pub(super) has_impl_trait: bool,
 }
@@ -35,9 +37,11 @@ impl Borrows {
             found: Self::default(),
             generics: &mut sig.generics,
             owner,
+            first_seen: None,
             binders: Vec::new(),
             in_fn_type: false,
         };
+        let mut receiver_lifetime = None;
         for input in &mut sig.inputs {
             let FnArg::Receiver(receiver) = input else {
                 finder.visit_fn_arg_mut(input);
@@ -51,11 +55,16 @@ impl Borrows {
                 }
                 kind => {
                     finder.visit_receiver_kind_mut(kind);
-                    finder.found.held.clear();
+                    finder
+                        .found
+                        .held
+                        .retain(|held| matches!(held, Held::Lifetime(_)));
                     finder.found.owns_self = finder.found.lifetimes.is_empty();
                 }
             }
+            receiver_lifetime = finder.first_seen.take();
         }
+        finder.found.elided = receiver_lifetime.or(finder.first_seen);
         finder.found
     }
 }
@@ -64,6 +73,7 @@ struct Finder<'a> {
     found: Borrows,
     generics: &'a mut Generics,
     owner: Option<&'a Owner>,
+    first_seen: Option<Lifetime>,
     /// The lifetimes of each `for<..>` so far.
     binders: Vec<Lifetime>,
     /// In `fn(&u8)` and `Fn(&u8)` an elided lifetime is higher-ranked.
@@ -94,17 +104,20 @@ impl VisitMut for Finder<'_> {
         if lifetime.ident == "_" && !self.in_fn_type {
             *lifetime = declare(self.generics, "life", lifetime.span());
         }
-        let is_free =
-            lifetime.ident != "_" && lifetime.ident != "static" && !self.binders.contains(lifetime);
-        if !is_free || self.found.lifetimes.contains(lifetime) {
-        } else if self
+        if lifetime.ident == "_" || self.binders.contains(lifetime) {
+            return;
+        }
+        self.first_seen.get_or_insert_with(|| lifetime.clone());
+        if lifetime.ident == "static" || self.found.lifetimes.contains(lifetime) {
+            return;
+        }
+        match self
             .generics
             .lifetimes()
             .any(|param| param.lifetime == *lifetime)
         {
-            self.found.lifetimes.push(lifetime.clone());
-        } else {
-            self.found.held.push(Held::Lifetime(lifetime.clone()));
+            true => self.found.lifetimes.push(lifetime.clone()),
+            false => self.found.held.push(Held::Lifetime(lifetime.clone())),
         }
     }
 

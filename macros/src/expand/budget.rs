@@ -68,14 +68,11 @@ pub(super) fn assert_by_name(cx: &Context) -> Function {
         .expect("planned for a concrete impl");
     let (qualified, name) = (owner.qualified_type(), &cx.function.sig.ident);
     let size = cx.size_of(&quote_spanned!(cx.span=> #qualified::#name));
-    // Naming the fn is a use of it. A trait's method may be deprecated out of our sight.
-    let is_deprecated = cx
-        .function
-        .attrs
-        .iter()
-        .any(|attr| attr.path().is_ident("deprecated"));
-    let allow = (is_deprecated || owner.trait_path.is_some())
-        .then(|| quote_spanned!(cx.span=> #[allow(deprecated)]));
+    // Naming the fn is a use of it, and a trait's method may be deprecated out of our sight.
+    let allow = owner
+        .trait_path
+        .as_ref()
+        .map(|_| quote_spanned!(cx.span=> #[allow(deprecated)]));
     let check = statements(cx, &size, Timing::Check, allow);
     let body = cx.body_as_tail();
     cx.function

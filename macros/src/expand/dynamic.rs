@@ -67,14 +67,14 @@ fn outlive(cx: &Context, sig: &mut Signature) -> (Lifetime, Vec<Held>) {
     let Borrows {
         lifetimes,
         mut held,
+        elided,
         owns_self,
         has_impl_trait,
     } = Borrows::of(sig, owner);
     let may_borrow =
         owns_self || has_impl_trait || !held.is_empty() || (in_trait && !sig.inputs.is_empty());
-    // An output that elides a lifetime means the receiver's, or else the only one.
-    if let Some(first) = lifetimes.first() {
-        lifetimes::name_those_in_output(sig, first);
+    if let Some(elided) = elided {
+        lifetimes::name_those_in_output(sig, &elided);
     }
     let mut bounded = Vec::new();
     let fut = match lifetimes.as_slice() {

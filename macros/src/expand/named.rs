@@ -49,8 +49,10 @@ fn placed(
     };
     // Unlike an array's length, an item does not depend on the parameters of an impl around it.
     let constant = (home == Home::Nested).then(|| {
-        let value = std::mem::replace(&mut length, quote_spanned!(*span=> __FUTURE_SIZE_BOXED));
-        quote_spanned!(*span=> const __FUTURE_SIZE_BOXED: ::core::primitive::usize = #value;)
+        // The error for a cycle quotes the name.
+        let name = quote_spanned!(*span=> __FUTURE_SIZE_RECURSION_NEEDS_AUTO_BOX_ALWAYS);
+        let value = std::mem::replace(&mut length, name);
+        quote_spanned!(*span=> const #length: ::core::primitive::usize = #value;)
     });
     (
         constant,

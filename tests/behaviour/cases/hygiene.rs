@@ -57,6 +57,8 @@ fn self_in_a_nested_item_does_not_make_a_method() {
             impl Number<{ 1 + 1 }> {
                 fn halved<'a>(&'a self, _: &'a u8) -> Self { Self(self.0 / 2) }
             }
+            type Borrowed<'b> = &'b u8;
+            let of: u8 = *(&of as Borrowed<'_>);
             let identity: for<'x, 'y> fn(&'x u8, &'y u8) -> &'x u8 = |x, _| x;
             *identity(&Number(of).halved(&0).0, &0)
         }

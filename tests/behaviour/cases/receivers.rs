@@ -97,3 +97,17 @@ fn an_unsized_type_may_have_methods() {
     }
     assert_eq!(block_on((&3u8 as &dyn Shape).corners()), 3);
 }
+
+#[test]
+fn a_receiver_may_borrow_for_its_impls_lifetime() {
+    struct Text<'a>(&'a str);
+    impl<'a> Text<'a> {
+        annotated! {
+            #[allow(warnings)] // Against this elision, under a name that varies by compiler.
+            async fn get(self: Pin<&'a Self>, _: &str) -> &str { self.0 }
+        }
+    }
+    let text = Text("a");
+    let kept = block_on(Pin::new(&text).get(&String::new()));
+    assert_eq!(kept, "a");
+}

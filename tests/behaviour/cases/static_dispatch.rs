@@ -110,3 +110,49 @@ fn a_deep_chain_stays_within_the_recursion_limit() {
     assert!(is!(a(), Send));
     assert_eq!(block_on(a()), 24);
 }
+
+#[test]
+fn an_impl_matches_its_traits_lifetimes() {
+    trait Count {
+        async fn words(&self, all: impl Iterator<Item = &str>) -> usize;
+        async fn label<'a>(&self) -> &'a str;
+        async fn pick<'a, 'b: 'a>(self, long: &'b u8, short: &'a u8) -> &'a u8;
+        async unsafe fn raw(&self, other: Option<Self>) -> impl Copy
+        where
+            Self: Sized;
+    }
+    annotated! {
+        impl Count for &u8 {
+            async fn words(&self, all: impl Iterator<Item = &str>) -> usize { all.count() }
+            async fn label<'a>(&self) -> &'a str { "label" }
+            async fn pick<'a, 'b: 'a>(self, long: &'b u8, short: &'a u8) -> &'a u8 { long.max(short) }
+            async unsafe fn raw(&self, other: Option<Self>) -> impl Copy { other.is_some() }
+        }
+    }
+    let one = &1;
+    assert_eq!(block_on(one.words("a b".split(' '))), 2);
+    assert_eq!((block_on(one.label()), block_on(one.pick(&1, &2))), ("label", &2));
+    // SAFETY: it asks nothing of its caller.
+    assert_eq!(size_of_val(&block_on(unsafe { one.raw(None) })), 1);
+}
+
+#[test]
+fn a_trait_may_have_bounds_beyond_its_supertraits() {
+    trait Message {}
+    trait Handler<M>
+    where
+        M: Message,
+        Self::Reply: Clone,
+    {
+        type Reply;
+        async fn handle(&self, message: M) -> Self::Reply;
+    }
+    impl Message for bool {}
+    annotated! {
+        impl Handler<bool> for u8 {
+            type Reply = u8;
+            async fn handle(&self, message: bool) -> Self::Reply { self + u8::from(message) }
+        }
+    }
+    assert_eq!(block_on(1.handle(true)), 2);
+}

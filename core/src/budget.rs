@@ -67,11 +67,13 @@ impl<F: Future> Checked<F> {
 macro_rules! assert_future_size {
     ($function:expr, $budget:expr $(,)?) => {
         const _: () = {
-            let _: usize = $budget;
-            // Apart, because a use in `const _` would hide the fn's `dead_code` warning.
+            // The budget counts as a use of what it names. The check must not, or it would hide
+            // the fn's `dead_code` warning.
+            #[allow(dead_code)]
+            const __FUTURE_SIZE_BUDGET: usize = $budget;
             const __FUTURE_SIZE_CHECK: () = $crate::__private::check(
                 $crate::size_of_future(&$function),
-                $budget,
+                __FUTURE_SIZE_BUDGET,
                 ::core::stringify!($function),
             );
         };

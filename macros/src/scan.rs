@@ -179,6 +179,34 @@ pub(crate) fn method_calls_itself(function: &Function, owner: Option<&Impl>) -> 
     calls
 }
 
+/// Whether the body has `self.field = ..`, or a compound assignment like it.
+pub(crate) fn assigns_to_field_of_self(function: &Function) -> bool {
+    let mut assigns = false;
+    walk(
+        function.body.to_token_stream(),
+        Syntax::Code,
+        &mut |_, rest| {
+            if !is_word(&rest[0], "self") {
+                return;
+            }
+            let fields = rest[1..]
+                .chunks(2)
+                .take_while(|field| is_punct(&field[0], '.'))
+                .count();
+            let after = rest.iter().skip(1 + 2 * fields);
+            let operator = String::from_iter(after.map_while(|token| match token {
+                TokenTree::Punct(punct) => Some(punct.as_char()),
+                _ => None,
+            }));
+            let compares = ["==", "!=", "<=", ">=", "=>"]
+                .iter()
+                .any(|sign| operator.starts_with(sign));
+            assigns |= fields > 0 && operator.contains('=') && !compares;
+        },
+    );
+    assigns
+}
+
 /// Whether the first token is called, and not with another number of arguments than `arity`.
 fn is_call(tokens: &[TokenTree], arity: usize) -> bool {
     let list = tokens

@@ -2,22 +2,12 @@
 //! errors must hold, and a snapshot of all that the pinned compiler says.
 
 use std::fs;
-use std::process::Command;
 
 use support::scratch::Crate;
 
-/// Other versions word their own parts differently.
-const PINNED: &str = "rustc 1.95.";
-
 #[test]
 fn snapshots_match_on_the_pinned_compiler() {
-    let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
-    let version = Command::new(rustc)
-        .arg("--version")
-        .output()
-        .unwrap()
-        .stdout;
-    if version.starts_with(PINNED.as_bytes()) {
+    if crate::is_pinned_compiler() {
         trybuild::TestCases::new().compile_fail("tests/compiler/ui/*.rs");
     }
 }

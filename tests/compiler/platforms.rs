@@ -92,7 +92,7 @@ fn the_size_is_that_of_the_target() {
     library.library(
         "
         #[future_size::auto_box] pub async fn table(_: [usize; 300]) {}
-        const SIZE: usize = future_size::size_of_future(&table);
+        pub const SIZE: usize = future_size::size_of_future(&table);
         #[cfg(target_pointer_width = \"64\")] const _: () = assert!(SIZE == 8);
         #[cfg(target_pointer_width = \"32\")] const _: () = assert!(SIZE == 1204);
         ",

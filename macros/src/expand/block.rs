@@ -1,8 +1,8 @@
 //! The Block expansion: the body becomes an `async` block that behaves as the `async fn` did.
 
 use proc_macro2::{Span, TokenStream};
-use quote::quote_spanned;
-use syn::Type;
+use quote::{ToTokens, quote_spanned};
+use syn::{Type, TypePath};
 
 use super::signature::{
     self, is_never, output_span, parameter_names, plain_binding, typed, unwrapped,
@@ -10,6 +10,7 @@ use super::signature::{
 use super::{Context, Replacement, budget};
 use crate::model::is_lint_level;
 use crate::plan::{Timing, Unmeasured};
+use crate::scan::assigns_to_field_of_self;
 use crate::tokens::refill;
 
 pub(super) fn expand(cx: &Context, boxing: Option<&Unmeasured>, timing: Timing) -> Replacement {
@@ -68,25 +69,8 @@ fn infers_output(cx: &Context) -> bool {
 }
 
 fn async_block(cx: &Context) -> TokenStream {
-    let (hint, bindings, mut body) = (output_hint(cx), bindings(cx), cx.body_as_tail());
-    if infers_output(cx)
-        && matches!(
-            cx.function.output().map(unwrapped),
-            Some(Type::ImplTrait(_))
-        )
-    {
-        // The `break` keeps what follows a body that diverges from being called unreachable.
-        let exit = quote_spanned!(cx.span=> break '__future_size_body __future_size_output.value());
-        let (private, exit) = (&cx.private, only_type_checked(cx.span, exit));
-        body = quote_spanned! {cx.span=>
-            #private::Expected {
-                output: __future_size_output,
-                value: '__future_size_body: { #exit #body },
-            }
-            .value
-        };
-    }
-    let statements = quote_spanned!(cx.span=> #hint #bindings #body);
+    let (hint, bindings, tail) = (output_hint(cx), bindings(cx), tail(cx));
+    let statements = quote_spanned!(cx.span=> #hint #bindings #tail);
     // With the user's braces, coverage counts the body's lines.
     let block = cx
         .function
@@ -94,6 +78,40 @@ fn async_block(cx: &Context) -> TokenStream {
         .as_ref()
         .map(|braces| refill(braces, statements));
     quote_spanned!(cx.span=> async move #block)
+}
+
+/// Clippy denies a block whose tail is itself a future, so such a body is returned by a statement. A
+/// second way to give the value keeps that from being unreachable after a body that diverges.
+fn tail(cx: &Context) -> TokenStream {
+    let (private, body) = (&cx.private, cx.body_as_tail());
+    match cx.function.output().map(unwrapped) {
+        None | Some(Type::Never(_) | Type::Tuple(_)) => body,
+        Some(Type::Path(output)) if is_no_future(output) => body,
+        Some(Type::ImplTrait(_)) if infers_output(cx) => {
+            let exit =
+                quote_spanned!(cx.span=> break '__future_size_body __future_size_output.value());
+            let exit = only_type_checked(cx.span, exit);
+            quote_spanned! {cx.span=>
+                return #private::Expected {
+                    output: __future_size_output,
+                    value: '__future_size_body: { #exit #body },
+                }
+                .value;
+            }
+        }
+        Some(_) => quote_spanned!(cx.span=> return match () { () => #body _ => #private::any() };),
+    }
+}
+
+/// The commonest outputs, which keep the lints that look at a fn's tail.
+fn is_no_future(output: &TypePath) -> bool {
+    let name = output
+        .path
+        .segments
+        .last()
+        .map(|last| last.ident.to_string())
+        .unwrap_or_default();
+    name.starts_with(char::is_lowercase) || ["Result", "Option", "String", "Vec"].contains(&&*name)
 }
 
 /// A block's first `return` sets its output, so that later ones and the tail coerce to it.
@@ -112,10 +130,10 @@ fn output_hint(cx: &Context) -> Option<TokenStream> {
     ))
 }
 
-/// Under `if false` a jump would still be a path, and cost the future drop flags. An arm that no
+/// Under `if false` the code would still be a path, and cost the future drop flags. An arm that no
 /// value reaches is gone before they are placed.
-fn only_type_checked(span: Span, jump: TokenStream) -> TokenStream {
-    quote_spanned!(span=> match () { () => {} _ => #jump })
+fn only_type_checked(span: Span, code: TokenStream) -> TokenStream {
+    quote_spanned!(span=> match () { () => {} _ => #code })
 }
 
 /// Takes in every argument, used or not, as an `async fn` does. Captures drop first to last, as an
@@ -125,20 +143,32 @@ fn bindings(cx: &Context) -> TokenStream {
     let mut bindings = TokenStream::new();
     // `self` cannot be bound again, and need not be: the one capture left drops last.
     if let Some(receiver) = sig.receiver() {
-        let receiver = receiver.self_token;
-        bindings.extend(quote_spanned!(cx.span=> let _ = &#receiver;));
+        let (private, this) = (&cx.private, receiver.self_token);
+        // `unused_assignments` allows for a `Drop` that reads a field only if it sees `self` dropped.
+        if receiver.mutability.is_some() && assigns_to_field_of_self(cx.function) {
+            let replace = quote_spanned!(cx.span=> #this = #private::any());
+            bindings.extend(only_type_checked(cx.span, replace));
+        }
+        bindings.extend(quote_spanned!(cx.span=> let _ = &#this;));
     }
     for (parameter, name) in typed(sig).zip(parameter_names(sig)) {
-        let pattern = &parameter.pat;
+        let (pattern, span) = (&parameter.pat, name.span());
         // What a pattern leaves of its argument lives as long as the body.
         if plain_binding(pattern).is_none() {
-            bindings.extend(quote_spanned!(name.span()=> let mut #name = #name;));
+            bindings.extend(quote_spanned!(span=> let mut #name = #name;));
         }
+        // Clippy would say that a bare `let _name = name;` has no effect.
+        let value = match plain_binding(pattern) {
+            Some(binding) if binding.ident.to_string().starts_with('_') => {
+                quote_spanned!(span=> match #name { #name => #name })
+            }
+            _ => name.into_token_stream(),
+        };
         let levels = parameter
             .attrs
             .iter()
             .filter(|attribute| is_lint_level(attribute));
-        bindings.extend(quote_spanned!(name.span()=> #(#levels)* let #pattern = #name;));
+        bindings.extend(quote_spanned!(span=> #(#levels)* let #pattern = #value;));
     }
     bindings
 }

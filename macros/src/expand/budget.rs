@@ -30,10 +30,8 @@ pub(super) fn statements(
     // The check must be dead code, or it would hide the fn's own `dead_code` warning: so it is no
     // `const _`, and inherits no `#[expect(dead_code)]`. But what the budget names is in use.
     let budget = cx.plan.budget.clone()?;
-    let keep_in_use = (!matches!(trees(budget.clone())[..], [TokenTree::Literal(_)])).then(|| {
-        let budget = in_nested_item(cx, budget);
-        quote_spanned!(cx.span=> const _: ::core::primitive::usize = #budget;)
-    });
+    let keep_in_use = (!matches!(trees(budget.clone())[..], [TokenTree::Literal(_)]))
+        .then(|| quote_spanned!(cx.span=> const { let _: ::core::primitive::usize = #budget; };));
     Some(quote_spanned! {cx.span=>
         #attributes #[deny(dead_code)] const __FUTURE_SIZE_CHECK: () = #check;
         #keep_in_use

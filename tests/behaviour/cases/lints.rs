@@ -72,3 +72,24 @@ fn inner_attributes_cover_the_whole_fn() {
     }
     assert_eq!(block_on(Triple(2)), 6);
 }
+
+#[test]
+fn a_field_that_only_drop_reads_is_not_an_unused_assignment() {
+    struct Transaction(u8);
+    impl Drop for Transaction {
+        fn drop(&mut self) {
+            assert_eq!(self.0, 1);
+        }
+    }
+    impl Transaction {
+        annotated!(async fn commit(mut self) { yield_now().await; self.0 = 1; });
+        annotated!(async fn count(mut self) { yield_now().await; self.0 += 1; });
+        annotated! {
+            #[expect(unused_mut)]
+            async fn is_done(mut self) -> bool { yield_now().await; self.0 >= 1 }
+        }
+    }
+    block_on(Transaction(0).commit());
+    block_on(Transaction(0).count());
+    assert!(block_on(Transaction(1).is_done()));
+}

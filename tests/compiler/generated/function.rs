@@ -44,6 +44,7 @@ const PARAMETERS: &[Parameter] = &[
     parameter("p#: Noisy", "Noisy(#)", "p#"),
     parameter("mut p#: Noisy", "Noisy(#)", "p#"),
     parameter("ref p#: Noisy", "Noisy(#)", "*p#"),
+    parameter("_p#: Noisy", "Noisy(#)", ""),
     parameter("_: Noisy", "Noisy(#)", ""),
     parameter("(p#, _): (Noisy, Noisy)", PAIR, "p#"),
     parameter("(_, ref mut p#): (Noisy, Noisy)", PAIR, "*p#"),
@@ -124,7 +125,7 @@ impl Function {
             String::push_str(&mut body, &statement.replace('#', &id.to_string()));
         }
         body += &fill(TAILS, &values, rng);
-        let output = ["Result<u32, u32>", "impl Debug"][usize::from(rng.u8(..4) == 0)];
+        let output = ["Result<u32, u32>", "Outcome", "impl Debug"][rng.usize(..3)];
         Self {
             output,
             generics,

@@ -32,7 +32,7 @@ pub use measure::{ReturnsFuture, size_of_future};
 pub mod __private {
     pub use crate::budget::{Checked, check, lower};
     pub use crate::inference::{Expected, Implying, Never, Output, Same, any};
-    pub use crate::measure::size_of_call;
+    pub use crate::measure::by_arity::*;
     #[cfg(feature = "alloc")]
     pub use crate::{
         heap::{Inline, always, pin_box},

@@ -16,11 +16,6 @@ pub const fn size_of_future<F: ReturnsFuture<Args>, Args>(function: &F) -> usize
     size_of::<F::Future>()
 }
 
-/// The size of what a closure returns. Naming no arity, it is the cheaper one to compile.
-pub const fn size_of_call<C: FnOnce() -> F, F>(_: &C) -> usize {
-    size_of::<F>()
-}
-
 /// A safe fn or closure that takes the tuple `Args`, spread out, and returns a future.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a safe fn of at most 16 arguments that returns a future",
@@ -31,20 +26,42 @@ pub trait ReturnsFuture<Args> {
     type Future: Future;
 }
 
-macro_rules! impl_for_each_arity {
-    () => { impl_for_each_arity!(@impl); };
-    ($first:ident $($rest:ident)*) => {
-        impl_for_each_arity!(@impl $first $($rest)*);
-        impl_for_each_arity!($($rest)*);
-    };
-    (@impl $($arg:ident)*) => {
-        impl<Func, Fut: Future, $($arg),*> ReturnsFuture<($($arg,)*)> for Func
-        where
-            Func: FnOnce($($arg),*) -> Fut,
-        {
-            type Future = Fut;
-        }
-    };
-}
+/// `size_of_N` is [`size_of_future`] for a fn of N arguments. Generated code knows N, and this
+/// compiles faster than a search for the impl or than a closure that makes the call.
+pub(crate) mod by_arity {
+    macro_rules! for_each_arity {
+        ($($size_of:ident($($arg:ident)*))*) => {$(
+            impl<Func, Fut: Future, $($arg),*> super::ReturnsFuture<($($arg,)*)> for Func
+            where
+                Func: FnOnce($($arg),*) -> Fut,
+            {
+                type Future = Fut;
+            }
 
-impl_for_each_arity!(A B C D E F G H I J K L M N O P);
+            /// The size of what the fn returns.
+            pub const fn $size_of<Func: FnOnce($($arg),*) -> Fut, Fut, $($arg),*>(_: &Func) -> usize {
+                size_of::<Fut>()
+            }
+        )*};
+    }
+
+    for_each_arity! {
+        size_of_0()
+        size_of_1(A)
+        size_of_2(A B)
+        size_of_3(A B C)
+        size_of_4(A B C D)
+        size_of_5(A B C D E)
+        size_of_6(A B C D E F)
+        size_of_7(A B C D E F G)
+        size_of_8(A B C D E F G H)
+        size_of_9(A B C D E F G H I)
+        size_of_10(A B C D E F G H I J)
+        size_of_11(A B C D E F G H I J K)
+        size_of_12(A B C D E F G H I J K L)
+        size_of_13(A B C D E F G H I J K L M)
+        size_of_14(A B C D E F G H I J K L M N)
+        size_of_15(A B C D E F G H I J K L M N O)
+        size_of_16(A B C D E F G H I J K L M N O P)
+    }
+}

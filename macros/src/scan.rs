@@ -43,13 +43,9 @@ pub(crate) fn signs_of_impl(function: &Function, arguments: TokenStream) -> Sign
     walk(quote!(#arguments), Syntax::Code, &mut |before, rest| {
         names.note(before, rest, Syntax::Code);
     });
-    walk(
-        function.body.to_token_stream(),
-        Syntax::Code,
-        &mut |before, rest| {
-            names.note(before, rest, Syntax::Code);
-        },
-    );
+    walk_body(function, &["Self", "'"], &mut |before, rest| {
+        names.note(before, rest, Syntax::Code);
+    });
     if names.has_self
         || names
             .used
@@ -119,30 +115,24 @@ pub(crate) fn free_fn_calls_itself(function: &Function) -> bool {
         matches!(input, FnArg::Typed(typed) if trees(typed.pat.to_token_stream()).iter().any(is_name))
     });
     let (mut is_item, mut calls) = (false, false);
-    walk(
-        function.body.to_token_stream(),
-        Syntax::Code,
-        &mut |before, rest| {
-            if is_name(&rest[0]) && is_call(rest, sig.inputs.len()) {
-                calls |= match before {
-                    [.., module, _, _] if ends_with_path_separator(before) => {
-                        is_word(module, "self")
-                    }
-                    _ => !is_variable && !ends_with_dot(before),
-                };
-            } else if is_name(&rest[0]) {
-                is_variable |= before
-                    .iter()
-                    .rev()
-                    .take(2)
-                    .any(|token| is_word(token, "let"));
-            } else if is_word(&rest[0], "fn") {
-                is_item |= rest.get(1).is_some_and(is_name);
-            } else if is_word(&rest[0], "use") {
-                is_item |= matches!(&rest[..item_len(rest)], [.., last, _] if is_name(last));
-            }
-        },
-    );
+    walk_body(function, &[&function.name()], &mut |before, rest| {
+        if is_name(&rest[0]) && is_call(rest, sig.inputs.len()) {
+            calls |= match before {
+                [.., module, _, _] if ends_with_path_separator(before) => is_word(module, "self"),
+                _ => !is_variable && !ends_with_dot(before),
+            };
+        } else if is_name(&rest[0]) {
+            is_variable |= before
+                .iter()
+                .rev()
+                .take(2)
+                .any(|token| is_word(token, "let"));
+        } else if is_word(&rest[0], "fn") {
+            is_item |= rest.get(1).is_some_and(is_name);
+        } else if is_word(&rest[0], "use") {
+            is_item |= matches!(&rest[..item_len(rest)], [.., last, _] if is_name(last));
+        }
+    });
     calls && !is_item
 }
 
@@ -154,56 +144,48 @@ pub(crate) fn method_calls_itself(function: &Function, owner: Option<&Impl>) -> 
         _ => None,
     });
     let mut calls = false;
-    walk(
-        function.body.to_token_stream(),
-        Syntax::Code,
-        &mut |before, rest| {
-            if !matches!(&rest[0], TokenTree::Ident(word) if *word == sig.ident) {
-                return;
+    walk_body(function, &[&function.name()], &mut |before, rest| {
+        if !matches!(&rest[0], TokenTree::Ident(word) if *word == sig.ident) {
+            return;
+        }
+        calls |= match before {
+            [.., receiver, dot] if is_punct(dot, '.') => {
+                is_word(receiver, "self")
+                    && sig.receiver().is_some()
+                    && is_call(rest, sig.inputs.len() - 1)
             }
-            calls |= match before {
-                [.., receiver, dot] if is_punct(dot, '.') => {
-                    is_word(receiver, "self")
-                        && sig.receiver().is_some()
-                        && is_call(rest, sig.inputs.len() - 1)
-                }
-                [path @ .., TokenTree::Ident(ty), _, _] if ends_with_path_separator(before) => {
-                    let is_own =
-                        ty == "Self" || (Some(ty) == type_name && !ends_with_path_separator(path));
-                    is_own && is_call(rest, sig.inputs.len())
-                }
-                _ => false,
-            };
-        },
-    );
+            [path @ .., TokenTree::Ident(ty), _, _] if ends_with_path_separator(before) => {
+                let is_own =
+                    ty == "Self" || (Some(ty) == type_name && !ends_with_path_separator(path));
+                is_own && is_call(rest, sig.inputs.len())
+            }
+            _ => false,
+        };
+    });
     calls
 }
 
 /// Whether the body has `self.field = ..`, or a compound assignment like it.
 pub(crate) fn assigns_to_field_of_self(function: &Function) -> bool {
     let mut assigns = false;
-    walk(
-        function.body.to_token_stream(),
-        Syntax::Code,
-        &mut |_, rest| {
-            if !is_word(&rest[0], "self") {
-                return;
-            }
-            let fields = rest[1..]
-                .chunks(2)
-                .take_while(|field| is_punct(&field[0], '.'))
-                .count();
-            let after = rest.iter().skip(1 + 2 * fields);
-            let operator = String::from_iter(after.map_while(|token| match token {
-                TokenTree::Punct(punct) => Some(punct.as_char()),
-                _ => None,
-            }));
-            let compares = ["==", "!=", "<=", ">=", "=>"]
-                .iter()
-                .any(|sign| operator.starts_with(sign));
-            assigns |= fields > 0 && operator.contains('=') && !compares;
-        },
-    );
+    walk_body(function, &["self"], &mut |_, rest| {
+        if !is_word(&rest[0], "self") {
+            return;
+        }
+        let fields = rest[1..]
+            .chunks(2)
+            .take_while(|field| is_punct(&field[0], '.'))
+            .count();
+        let after = rest.iter().skip(1 + 2 * fields);
+        let operator = String::from_iter(after.map_while(|token| match token {
+            TokenTree::Punct(punct) => Some(punct.as_char()),
+            _ => None,
+        }));
+        let compares = ["==", "!=", "<=", ">=", "=>"]
+            .iter()
+            .any(|sign| operator.starts_with(sign));
+        assigns |= fields > 0 && operator.contains('=') && !compares;
+    });
     assigns
 }
 
@@ -241,9 +223,21 @@ enum Syntax {
     Code,
 }
 
+/// Walks the body if any of `needles` is in its text. The compiler prints tokens several times faster
+/// than an unoptimised macro walks them.
+fn walk_body(function: &Function, needles: &[&str], visit: &mut Visit) {
+    let body = function.body.to_token_stream();
+    let text = body.to_string();
+    if needles.iter().any(|needle| text.contains(needle)) {
+        walk(body, Syntax::Code, visit);
+    }
+}
+
+type Visit<'a> = dyn FnMut(&[TokenTree], &[TokenTree]) + 'a;
+
 /// Calls `visit` at each identifier with the tokens before it and those from it on. Of a nested
 /// item it visits only the keyword.
-fn walk(stream: TokenStream, syntax: Syntax, visit: &mut dyn FnMut(&[TokenTree], &[TokenTree])) {
+fn walk(stream: TokenStream, syntax: Syntax, visit: &mut Visit) {
     let tokens = trees(stream);
     let mut at = 0;
     while at < tokens.len() {

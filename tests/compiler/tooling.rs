@@ -131,7 +131,7 @@ fn clippy_finds_the_users_lints_and_no_others() {
         @ pub async fn add(left: &[u64], right: u64, _reserved: String) -> u64 { pause().await; left[0] + right }
         /// Parses.
         #[must_use]
-        @ pub async fn parse(text: &Vec<u8>, (a, _): (u8, u8)) -> Result<u8, u8> { pause().await; return Ok(text[0] + a); }
+        @ pub async fn parse(text: &Vec<u8>, (a, _): (u8, u8)) -> Result<u8, u8> { pause().await; let sum = text[0] + a + 0; return Ok(sum); }
         /// Defers.
         @ pub async fn deferred(value: u8) -> std::future::Ready<u8> { pause().await; std::future::ready(value) }
         /// A client.
@@ -177,12 +177,16 @@ fn clippy_finds_the_users_lints_and_no_others() {
     };
     let plain = lints("");
     assert!(
-        plain.iter().any(|lint| lint.contains("unneeded `return`")),
+        plain.iter().any(|lint| lint.contains("writing `&Vec`")),
         "{plain:?}"
     );
-    // That one keys on `async fn`.
+    // These key on `async fn`, or on what it returns.
     let kept = |mut lints: Vec<String>| {
-        lints.retain(|lint| !lint.contains("missing `# Errors`"));
+        lints.retain(|lint| {
+            !["`# Errors`", "unneeded `return`", "already marked"]
+                .iter()
+                .any(|text| lint.contains(text))
+        });
         lints
     };
     for form in FORMS {

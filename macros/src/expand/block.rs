@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
-use syn::{Type, TypePath};
+use syn::Type;
 
 use super::signature::{
     self, is_never, output_span, parameter_names, plain_binding, typed, unwrapped,
@@ -86,7 +86,6 @@ fn tail(cx: &Context) -> TokenStream {
     let (private, body) = (&cx.private, cx.body_as_tail());
     match cx.function.output().map(unwrapped) {
         None | Some(Type::Never(_) | Type::Tuple(_)) => body,
-        Some(Type::Path(output)) if is_no_future(output) => body,
         Some(Type::ImplTrait(_)) if infers_output(cx) => {
             let exit =
                 quote_spanned!(cx.span=> break '__future_size_body __future_size_output.value());
@@ -101,17 +100,6 @@ fn tail(cx: &Context) -> TokenStream {
         }
         Some(_) => quote_spanned!(cx.span=> return match () { () => #body _ => #private::any() };),
     }
-}
-
-/// The commonest outputs, which keep the lints that look at a fn's tail.
-fn is_no_future(output: &TypePath) -> bool {
-    let name = output
-        .path
-        .segments
-        .last()
-        .map(|last| last.ident.to_string())
-        .unwrap_or_default();
-    name.starts_with(char::is_lowercase) || ["Result", "Option", "String", "Vec"].contains(&&*name)
 }
 
 /// A block's first `return` sets its output, so that later ones and the tail coerce to it.

@@ -45,6 +45,11 @@ pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
         timing,
     ));
     name_parameters(&mut real.sig);
+    if let Visibility::Public(_) = real.vis {
+        // The compiler knows that a boxed future must be used; clippy does not.
+        real.attrs
+            .push(parse_quote_spanned!(*span=> #[allow(clippy::must_use_candidate)]));
+    }
     if !implied.is_empty() {
         let references = implied.iter().map(|held| match held {
             Held::Type(ty) => quote_spanned!(*span=> &#fut #ty),

@@ -24,7 +24,7 @@ pub(super) fn protect(cx: &Context, outer: &mut Function) -> Option<TokenStream>
     }
     if let (Guard::GenericImpl, Some(body)) = (guard, &mut outer.body) {
         let (private, statements) = (&cx.private, body.stream());
-        let probe = quote_spanned!(cx.span=> let _ = [(); #private::size_of_call(&|| ())];);
+        let probe = quote_spanned!(cx.span=> let _ = [(); #private::size_of_0(&|| ())];);
         *body = refill(body, quote!(#probe #statements));
     }
     matches!(guard, Guard::TraitImpl | Guard::Both).then(|| {

@@ -11,12 +11,15 @@ mod signature;
 mod twin;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
-use syn::Result;
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::{Result, Safety};
 
 use crate::model::Function;
 use crate::plan::{Plan, Shape, Unmeasured};
 use crate::tokens::generated;
+
+/// The last `size_of_N` in `core`.
+const LARGEST_ARITY: usize = 16;
 
 /// What every step needs.
 struct Context<'a> {
@@ -92,25 +95,33 @@ impl Context<'_> {
         quote_spanned!(self.span=> { (#body) })
     }
 
-    /// Wraps a call to the fn or its twin in `unsafe`, if it needs that.
-    fn permit(&self, call: TokenStream) -> TokenStream {
-        let function = self.function;
-        let has_features = function
-            .attrs
-            .iter()
-            .any(|attr| attr.path().is_ident("target_feature"));
-        match has_features || matches!(function.sig.safety, syn::Safety::Unsafe(_)) {
-            true => quote_spanned!(self.span=> unsafe { #call }),
-            false => call,
+    fn is_unsafe_to_call(&self) -> bool {
+        let Function { attrs, sig, .. } = self.function;
+        matches!(sig.safety, Safety::Unsafe(_))
+            || attrs
+                .iter()
+                .any(|attribute| attribute.path().is_ident("target_feature"))
+    }
+
+    /// A call to `callee`, which has the fn's signature.
+    fn call(&self, callee: &TokenStream, arguments: TokenStream) -> TokenStream {
+        match self.is_unsafe_to_call() {
+            true => quote_spanned!(self.span=> unsafe { #callee(#arguments) }),
+            false => quote_spanned!(self.span=> #callee(#arguments)),
         }
     }
 
     /// A const expression for the size of what `callee`, which has the fn's signature, returns.
     fn size_of(&self, callee: &TokenStream) -> TokenStream {
         let Self { span, private, .. } = self;
-        let argument = quote_spanned!(*span=> #private::any());
-        let arguments = self.function.sig.inputs.iter().map(|_| &argument);
-        let call = self.permit(quote_spanned!(*span=> #callee(#(#arguments),*)));
-        quote_spanned!(*span=> #private::size_of_call(&|| #call))
+        let arity = self.function.sig.inputs.len();
+        if arity <= LARGEST_ARITY && !self.is_unsafe_to_call() && self.function.sig.abi.is_none() {
+            let size_of = format_ident!("size_of_{arity}", span = *span);
+            return quote_spanned!(*span=> #private::#size_of(&#callee));
+        }
+        // What is no `FnOnce` can still be called by a closure that never runs.
+        let arguments = std::iter::repeat_n(private, arity);
+        let call = self.call(callee, quote_spanned!(*span=> #(#arguments::any()),*));
+        quote_spanned!(*span=> #private::size_of_0(&|| #call))
     }
 }

@@ -11,9 +11,8 @@ use crate::plan::{Home, Timing};
 
 pub(super) fn expand(cx: &Context, home: Home, threshold: Option<&TokenStream>) -> Replacement {
     let twin = Twin::new(cx, home);
-    let (path, arguments) = (&twin.path, forwarded_arguments(&cx.function.sig));
-    let call = cx.permit(quote_spanned!(cx.span=> #path(#arguments)));
-    let size = cx.size_of(path);
+    let call = cx.call(&twin.path, forwarded_arguments(&cx.function.sig));
+    let size = cx.size_of(&twin.path);
     let (constant, future) = match threshold {
         Some(threshold) => placed(cx, home, &size, threshold, &call),
         None => (budget::statements(cx, &size, Timing::Check, None), call),

@@ -147,3 +147,28 @@ fn there_is_no_limit_on_arguments() {
     }
     assert_eq!(block_on(last(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1)), 1);
 }
+
+#[test]
+fn a_fn_may_have_an_abi() {
+    annotated! {
+        #[allow(improper_ctypes_definitions)]
+        async extern "C" fn echo(value: u8) -> u8 { value }
+    }
+    assert_eq!(block_on(echo(1)), 1);
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn the_body_has_the_fns_target_features() {
+    annotated! {
+        #[target_feature(enable = "sse2")]
+        async unsafe fn zero() -> i32 {
+            use std::arch::x86_64::{_mm_cvtsi128_si32, _mm_setzero_si128};
+            #[allow(unused_unsafe)]
+            // SAFETY: the feature is enabled.
+            unsafe { _mm_cvtsi128_si32(_mm_setzero_si128()) }
+        }
+    }
+    // SAFETY: every x86-64 processor has SSE2.
+    assert_eq!(block_on(unsafe { zero() }), 0);
+}

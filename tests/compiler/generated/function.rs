@@ -125,7 +125,7 @@ impl Function {
             String::push_str(&mut body, &statement.replace('#', &id.to_string()));
         }
         body += &fill(TAILS, &values, rng);
-        let output = ["Result<u32, u32>", "Outcome", "impl Debug"][rng.usize(..3)];
+        let output = ["Result<u32, u32>", "impl Debug"][usize::from(rng.u8(..4) == 0)];
         Self {
             output,
             generics,

@@ -12,8 +12,6 @@ fn note(event: String) {
     EVENTS.with_borrow_mut(|events| events.push(event));
 }
 
-type Outcome = Result<u32, u32>;
-
 pub struct Noisy(u32);
 
 impl Noisy {

@@ -32,7 +32,7 @@ rare!(
 
 /// One task in a hundred takes the rare branch, and then all of them wait.
 async fn task<F: Future>(id: usize, rare: impl Fn() -> F) {
-    if id % 100 == 0 {
+    if id < TASKS / 100 {
         rare().await;
     }
     pending::<()>().await;

@@ -30,16 +30,28 @@ macro_rules! nest {
     };
 }
 
-macro_rules! bare { ($call:expr) => { $call } }
-macro_rules! pinned { ($call:expr) => { Box::pin($call) } }
-macro_rules! boxed { ($call:expr) => { future_size::boxed(|| $call) } }
+macro_rules! bare {
+    ($call:expr) => {
+        $call
+    };
+}
+macro_rules! pinned {
+    ($call:expr) => {
+        Box::pin($call)
+    };
+}
+macro_rules! boxed {
+    ($call:expr) => {
+        future_size::boxed(|| $call)
+    };
+}
 
 nest!(plain, cfg(all()), bare);
 nest!(budget, future_size::size_budget(1 << 20), bare);
 nest!(auto, future_size::auto_box, bare);
 nest!(always, future_size::auto_box(always), bare);
 nest!(inline, future_size::auto_box(inline = 256), bare);
-nest!(erased, future_size::auto_box(dyn), bare);
+nest!(erased, future_size::auto_box(dyn ), bare);
 nest!(helper, cfg(all()), boxed);
 nest!(box_pin, cfg(all()), pinned);
 nest!(recursion, async_recursion::async_recursion, bare);

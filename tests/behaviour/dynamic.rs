@@ -16,13 +16,13 @@ fn the_lifetime_is_static_or_the_one_borrows_own() {
         text.len()
     }
     #[auto_box(dyn)]
-    async fn borrowed(words: &mut Vec<&str>, _: u8) -> usize {
+    async fn borrowed(words: &mut [&str], _: u8) -> usize {
         words.len()
     }
     let owned: fn(String, &'static str) -> BoxFuture<'static, usize> = owned;
-    let borrowed: for<'a> fn(&'a mut Vec<&str>, u8) -> BoxFuture<'a, usize> = borrowed;
+    let borrowed: for<'a> fn(&'a mut [&str], u8) -> BoxFuture<'a, usize> = borrowed;
     assert_eq!(block_on(owned("ab".into(), "")), 2);
-    assert_eq!(block_on(borrowed(&mut vec!["a"], 0)), 1);
+    assert_eq!(block_on(borrowed(&mut ["a"], 0)), 1);
 }
 
 #[test]

@@ -19,4 +19,10 @@ pub fn on_new_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 /// The manual's examples run as doctests.
 #[cfg(doctest)]
-mod manual {}
+mod manual {
+    #[doc = include_str!("../../docs/size-budget.md")]
+    struct SizeBudget;
+
+    #[doc = include_str!("../../docs/auto-box.md")]
+    struct AutoBox;
+}

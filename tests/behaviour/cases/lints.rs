@@ -86,10 +86,10 @@ fn a_field_that_only_drop_reads_is_not_an_unused_assignment() {
         annotated!(async fn count(mut self) { yield_now().await; self.0 += 1; });
         annotated! {
             #[expect(unused_mut)]
-            async fn is_done(mut self) -> bool { yield_now().await; self.0 >= 1 }
+            async fn finished(mut self) -> bool { yield_now().await; self.0 >= 1 }
         }
     }
     block_on(Transaction(0).commit());
     block_on(Transaction(0).count());
-    assert!(block_on(Transaction(1).is_done()));
+    assert!(block_on(Transaction(1).finished()));
 }

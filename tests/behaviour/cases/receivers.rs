@@ -108,6 +108,6 @@ fn a_receiver_may_borrow_for_its_impls_lifetime() {
         }
     }
     let text = Text("a");
-    let kept = block_on(Pin::new(&text).get(&String::new()));
+    let kept = block_on(Pin::new(&text).get(&String::from("b")));
     assert_eq!(kept, "a");
 }

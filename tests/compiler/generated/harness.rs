@@ -53,13 +53,20 @@ pub struct Run {
 /// Polls at most `polls` times, and drops the future.
 fn drive<F: Future<Output = T>, T: Debug>(future: F, polls: u8) -> Run {
     drive_erased(Box::pin(future), polls);
-    Run { size: size_of::<F>(), events: EVENTS.take() }
+    Run {
+        size: size_of::<F>(),
+        events: EVENTS.take(),
+    }
 }
 
 fn drive_erased<T: Debug>(mut future: Pin<Box<dyn Future<Output = T> + '_>>, polls: u8) {
     note("created".into());
     for _ in 0..polls {
-        let poll = || future.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        let poll = || {
+            future
+                .as_mut()
+                .poll(&mut Context::from_waker(Waker::noop()))
+        };
         let poll = catch_unwind(AssertUnwindSafe(poll)).ok();
         note(format!("{:?}", poll));
         if !matches!(poll, Some(Poll::Pending)) {
@@ -75,8 +82,15 @@ fn compare(name: &str, plain: fn(u8, u8) -> Run, annotated: fn(u8, u8) -> Run, m
                 EVENTS.take();
                 run(exit, polls)
             });
-            assert_eq!(annotated.events, plain.events, "{name}, exit {exit}, {polls} polls");
-            assert!(may_grow || annotated.size <= plain.size, "{} is larger", name);
+            assert_eq!(
+                annotated.events, plain.events,
+                "{name}, exit {exit}, {polls} polls"
+            );
+            assert!(
+                may_grow || annotated.size <= plain.size,
+                "{} is larger",
+                name
+            );
         }
     }
 }

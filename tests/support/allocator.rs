@@ -2,6 +2,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
 
 pub struct Checking;
@@ -15,9 +16,12 @@ pub struct Ledger {
 }
 
 impl Ledger {
-    /// Leaked, as a block may outlive any scope.
+    /// Never freed, as a block may outlive any scope, but kept in reach so that it is no leak.
     pub fn new() -> &'static Self {
-        Box::leak(Box::default())
+        static ALL: Mutex<Vec<&Ledger>> = Mutex::new(Vec::new());
+        let ledger = Box::leak(Box::default());
+        ALL.lock().unwrap().push(ledger);
+        ledger
     }
 
     /// Counts what this thread allocates during `work`.

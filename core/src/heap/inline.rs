@@ -7,7 +7,7 @@ use core::task::{Context, Poll};
 
 use super::Boxed;
 
-/// Holds an `F` if [`Self::FITS`], and otherwise a `Boxed<F>`.
+/// Holds an `F` if it fits, and otherwise a `Boxed<F>`.
 #[must_use = "futures do nothing unless you `.await` or poll them"]
 pub struct Inline<F, const BYTES: usize> {
     room: MaybeUninit<Room<BYTES>>,

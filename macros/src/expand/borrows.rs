@@ -5,7 +5,7 @@ use quote::{ToTokens, quote_spanned};
 use syn::visit_mut::{self, VisitMut};
 use syn::{
     BoundLifetimes, Expr, FnArg, Generics, Ident, Lifetime, ParenthesizedGenericArguments,
-    ReceiverKind, Signature, Type, TypeFnPtr, TypeImplTrait, TypeMacro, TypePath, TypeReference,
+    ReceiverKind, Signature, Type, TypeFnPtr, TypeImplTrait, TypePath, TypeReference,
 };
 
 use super::lifetimes::declare;
@@ -135,10 +135,6 @@ impl VisitMut for Finder<'_> {
         if first.is_some_and(|first| self.is_parameter(&first.ident)) {
             self.found.held.push(Held::Type(ty.to_token_stream()));
         }
-    }
-
-    fn visit_type_macro_mut(&mut self, ty: &mut TypeMacro) {
-        self.found.held.push(Held::Type(ty.to_token_stream()));
     }
 
     fn visit_type_impl_trait_mut(&mut self, _: &mut TypeImplTrait) {

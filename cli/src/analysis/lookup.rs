@@ -1,0 +1,96 @@
+//! Finds the future that the user means.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
+use crate::model::{Future, Location, Program};
+
+const MOST_CANDIDATES: usize = 20;
+const MOST_SUGGESTIONS: usize = 5;
+
+/// `query` is a name, the end of one, or `file:line`.
+pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> {
+    let own = program.listed();
+    let foreign: Vec<_> = (program.futures.iter())
+        .filter(|future| !future.is_own() && !future.is_folded)
+        .collect();
+    let is_unmeasured = program.unmeasured.iter().any(|item| item.name.is_in(query));
+    let mut found = matching(&own, query);
+    if found.is_empty() && !is_unmeasured {
+        found = matching(&foreign, query);
+    }
+    match found[..] {
+        [future] => Ok(future),
+        [] if is_unmeasured => bail!(
+            "`{query}` is generic and nothing instantiates it, so it has no size; \
+             try --all-targets, or select a package that calls it"
+        ),
+        [] if own.is_empty() => bail!("the selected packages have no futures"),
+        [] => bail!(
+            "no future is named `{query}`; the closest are:{}",
+            list(&closest(own, query))
+        ),
+        _ => bail!(
+            "`{query}` could be any of these; give more of the name, or FILE:LINE:{}",
+            list(&found)
+        ),
+    }
+}
+
+/// The futures that match `query` in the strictest way that any does.
+fn matching<'a>(futures: &[&'a Future], query: &str) -> Vec<&'a Future> {
+    let ways: [&dyn Fn(&Future) -> bool; 5] = [
+        &|future| future.name.to_string() == query,
+        &|future| future.name.rank == 0 && future.name.local() == query && query.contains("::"),
+        &|future| future.name.ends_with(query),
+        &|future| future.name.is_in(query),
+        &|future| future.location.as_ref().is_some_and(|at| is_at(at, query)),
+    ];
+    let matches = |way: &dyn Fn(&Future) -> bool| -> Vec<&Future> {
+        futures
+            .iter()
+            .copied()
+            .filter(|future| way(future))
+            .collect()
+    };
+    let mut by_way = ways.into_iter().map(matches);
+    by_way.find(|found| !found.is_empty()).unwrap_or_default()
+}
+
+fn is_at(location: &Location, query: &str) -> bool {
+    query.rsplit_once(':').is_some_and(|(file, line)| {
+        line.parse() == Ok(location.line) && Path::new(&*location.file).ends_with(file)
+    })
+}
+
+fn closest<'a>(mut futures: Vec<&'a Future>, query: &str) -> Vec<&'a Future> {
+    let wanted = query.rsplit("::").next().unwrap_or(query);
+    futures.sort_by_cached_key(|future| {
+        let name = future.name.item.last_name().unwrap_or_default();
+        (
+            !name.contains(wanted),
+            strsim::damerau_levenshtein(name, wanted),
+        )
+    });
+    futures.truncate(MOST_SUGGESTIONS);
+    futures
+}
+
+fn list(futures: &[&Future]) -> String {
+    let mut text = String::new();
+    for future in futures.iter().take(MOST_CANDIDATES) {
+        let location = future.location.as_ref().map(|at| format!(", {at}"));
+        let (name, size) = (&future.name, future.size);
+        let _ = write!(
+            text,
+            "\n  {name} ({size} bytes{})",
+            location.unwrap_or_default()
+        );
+    }
+    if let Some(more @ 1..) = futures.len().checked_sub(MOST_CANDIDATES) {
+        let _ = write!(text, "\n  and {more} more");
+    }
+    text
+}

@@ -1,0 +1,60 @@
+//! The workspace that the command line points at.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Metadata, MetadataCommand};
+
+use crate::args::CargoArgs;
+
+/// Inside cargo's target directory.
+pub(super) const OUR_DIRECTORY: &str = "future-size";
+
+pub(crate) struct Project<'a> {
+    pub args: &'a CargoArgs,
+    /// Of the workspace's members only.
+    pub metadata: Metadata,
+}
+
+impl<'a> Project<'a> {
+    pub(crate) fn load(args: &'a CargoArgs) -> Result<Self> {
+        let mut command = cargo("metadata", args);
+        let json = stdout_of(command.args(["--format-version=1", "--no-deps"]))
+            .context("cannot read the workspace")?;
+        let metadata = MetadataCommand::parse(json)?;
+        Ok(Project { args, metadata })
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        self.metadata.workspace_root.as_std_path()
+    }
+
+    /// Apart from the user's own builds, which our flags would make stale.
+    pub(super) fn target_directory(&self) -> Result<PathBuf> {
+        let configured = self.metadata.target_directory.as_std_path();
+        let users = self.args.build.target_dir.as_deref().unwrap_or(configured);
+        Ok(std::path::absolute(users)?.join(OUR_DIRECTORY))
+    }
+}
+
+/// A command of the cargo that started us.
+pub(super) fn cargo(subcommand: &str, args: &CargoArgs) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.arg(subcommand).args(args.build.global_flags());
+    if let Some(path) = &args.build.manifest_path {
+        cargo.arg("--manifest-path").arg(path);
+    }
+    cargo
+}
+
+/// Runs `command`, and lets its progress and errors show.
+pub(super) fn stdout_of(command: &mut Command) -> Result<String> {
+    let program = Path::new(command.get_program()).file_stem();
+    let program = program.unwrap_or_default().display().to_string();
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot run {program}"))?;
+    ensure!(output.status.success(), "{program} failed; see above");
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}

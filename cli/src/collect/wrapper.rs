@@ -1,0 +1,149 @@
+//! This program as `RUSTC_WRAPPER`: adds the flags that make rustc print sizes and MIR.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::{Command, ExitCode, ExitStatus};
+
+use anyhow::{Context, Result, bail};
+use atomic_write_file::AtomicWriteFile;
+
+use super::Output;
+use crate::parse::layouts;
+
+const IS_WRAPPER: &str = "CARGO_FUTURE_SIZE_WRAPPING";
+const USERS_WRAPPER: &str = "CARGO_FUTURE_SIZE_INNER_WRAPPER";
+
+/// Cargo sets this while it compiles a package that the command line selects.
+const IS_SELECTED: &str = "CARGO_PRIMARY_PACKAGE";
+
+/// For every crate: its async bodies, with source lines, and the MIR that its dependents need.
+const DESCRIBE: [&str; 5] = [
+    "-Zalways-encode-mir",
+    "-Zdump-mir=coroutine_resume",
+    "-Zmir-include-spans=yes",
+    "-Zverbose-internals",
+    "-Ztrim-diagnostic-paths=no",
+];
+
+/// For the selected crates: lay out every instantiation, used or not, but generate no code.
+const MEASURE: [&str; 4] = [
+    "-Zprint-type-sizes",
+    "-Zno-codegen",
+    "--emit=llvm-bc",
+    "-Clink-dead-code",
+];
+
+/// Makes `cargo` call this program, and this program the wrapper that the user has set.
+pub(super) fn install(cargo: &mut Command, users_wrapper: Option<&Path>) -> Result<()> {
+    let this_program = env::current_exe().context("cannot find this program's own path")?;
+    cargo
+        .env("RUSTC_WRAPPER", this_program)
+        .env(IS_WRAPPER, "1")
+        .env(USERS_WRAPPER, users_wrapper.unwrap_or(Path::new("")))
+        .env_remove(IS_SELECTED);
+    Ok(())
+}
+
+pub(crate) fn is_active() -> bool {
+    env::var_os(IS_WRAPPER).is_some()
+}
+
+pub(crate) fn run() -> Result<ExitCode> {
+    let users_wrapper = env::var_os(USERS_WRAPPER).filter(|path| !path.is_empty());
+    let words: Vec<_> = users_wrapper
+        .into_iter()
+        .chain(env::args_os().skip(1))
+        .collect();
+    let Some((program, args)) = words.split_first() else {
+        bail!("{IS_WRAPPER} is set, but no compiler is named");
+    };
+    let call = Call { program, args };
+    let status = match call.output() {
+        Some(output) => call.run_and_keep(&output),
+        None => call.plain().status().map_err(Into::into),
+    };
+    let status = status.with_context(|| format!("cannot run {}", program.display()))?;
+    let code = status.code().and_then(|code| u8::try_from(code).ok());
+    Ok(code.map_or(ExitCode::FAILURE, ExitCode::from))
+}
+
+/// A call of the compiler, as cargo made it.
+struct Call<'a> {
+    program: &'a OsStr,
+    args: &'a [OsString],
+}
+
+impl Call<'_> {
+    fn plain(&self) -> Command {
+        let mut command = Command::new(self.program);
+        command.args(self.args);
+        command
+    }
+
+    /// Where the output goes, if this call checks a crate for cargo. Others build code that runs
+    /// on the host, or are a build script's probes, which must not find unstable features on.
+    fn output(&self) -> Option<Output> {
+        let after = |flag: &str| self.args.iter().skip_while(|arg| *arg != flag).nth(1);
+        let value = |prefix: &str| {
+            let mut args = self.args.iter();
+            args.find_map(|arg| arg.to_str()?.strip_prefix(prefix))
+        };
+        value("--json=")?;
+        value("--emit=").filter(|kinds| *kinds == "dep-info,metadata")?;
+        let (name, suffix) = (after("--crate-name")?.to_str()?, value("extra-filename=")?);
+        let rmeta = Path::new(after("--out-dir")?).join(format!("lib{name}{suffix}.rmeta"));
+        Some(Output::beside(&rmeta))
+    }
+
+    fn run_and_keep(&self, output: &Output) -> Result<ExitStatus> {
+        if output.directory.exists() {
+            fs_err::remove_dir_all(&output.directory)?;
+        }
+        let mut dump_directory = OsString::from("-Zdump-mir-dir=");
+        dump_directory.push(output.dump_directory());
+        let is_selected = env::var_os(IS_SELECTED).is_some();
+
+        let mut rustc = Command::new(self.program);
+        rustc.args(without_incremental(self.args));
+        rustc.args(DESCRIBE).arg(dump_directory);
+        if is_selected {
+            rustc.args(MEASURE);
+        }
+        let result = rustc.env("RUSTC_BOOTSTRAP", "1").output()?;
+        if !result.status.success() {
+            // Our flags fill messages with compiler internals, so get the ordinary ones if we can.
+            let plain = self.plain().output()?;
+            if !plain.status.success() {
+                io::stderr().write_all(&plain.stderr)?;
+                return Ok(plain.status);
+            }
+        } else if is_selected {
+            fs_err::create_dir_all(&output.directory)?;
+            let mut sizes = AtomicWriteFile::open(output.sizes())?;
+            sizes.write_all(&result.stdout)?;
+            writeln!(sizes, "{}", layouts::END)?;
+            sizes.commit()?;
+        }
+        io::stderr().write_all(&result.stderr)?;
+        Ok(result.status)
+    }
+}
+
+/// An incremental build prints only what it had to compute again.
+fn without_incremental(args: &[OsString]) -> Vec<&OsString> {
+    let mut kept: Vec<&OsString> = Vec::new();
+    for arg in args {
+        let text = arg.to_string_lossy();
+        let option = text
+            .trim_start_matches("-C")
+            .trim_start_matches("--codegen=");
+        if !option.starts_with("incremental=") {
+            kept.push(arg);
+        } else if option == text {
+            kept.pop();
+        }
+    }
+    kept
+}

@@ -1,0 +1,150 @@
+//! The file `future-sizes.toml`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
+use serde::{Deserialize, Serialize};
+
+pub(crate) const FILE_NAME: &str = "future-sizes.toml";
+
+/// Raise it for any change that an older release would misread, and keep reading the older ones.
+pub(super) const FORMAT: u32 = 1;
+
+const HEADER: &str = "# Written by `cargo future-size baseline` for `cargo future-size check`. Sizes are in bytes.\n";
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Baseline {
+    pub format: u32,
+    pub compiler: String,
+    pub target: String,
+    pub profile: String,
+    /// Cargo's flags that select targets, such as `--all-targets`.
+    pub selection: Vec<String>,
+    pub packages: BTreeMap<String, Package>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Package {
+    pub features: BTreeSet<String>,
+    /// A future of this size or more is new if it is not in `futures`.
+    pub min: u64,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub futures: BTreeMap<String, Entry>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub size: u64,
+    /// The larger things in it, such as `local buffer` or `await app::send`.
+    #[serde(flatten)]
+    pub parts: BTreeMap<String, u64>,
+}
+
+impl Baseline {
+    /// `None` if there is no such file.
+    pub(crate) fn load(path: &Path) -> Result<Option<Baseline>> {
+        let bytes = match fs_err::read(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            bytes => bytes?,
+        };
+        let unusable = || format!("cannot use {}, which is left as it is", path.display());
+        Baseline::parse(&bytes).with_context(unusable).map(Some)
+    }
+
+    pub(super) fn parse(bytes: &[u8]) -> Result<Baseline> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+
+        let damaged =
+            "it is damaged; restore it, or delete it and run `cargo future-size baseline`";
+        let text = str::from_utf8(bytes).context("it is not UTF-8 text; save it as UTF-8")?;
+        let Version { format } = toml::from_str(text).context(damaged)?;
+        ensure!(
+            format <= FORMAT,
+            "it has format {format}, and this cargo-future-size reads up to {FORMAT}; update it"
+        );
+        ensure!(format > 0, damaged);
+        toml::from_str(text).context(damaged)
+    }
+
+    pub(super) fn to_text(&self) -> Result<String> {
+        Ok(format!("{HEADER}{}", toml::to_string(self)?))
+    }
+
+    pub(crate) fn save(&self, path: &Path) -> Result<()> {
+        let write = || -> Result<()> {
+            // Replace the file that a link leads to, not the link.
+            let path = path.canonicalize().unwrap_or(path.to_owned());
+            let mut file = AtomicWriteFile::open(path)?;
+            file.write_all(self.to_text()?.as_bytes())?;
+            Ok(file.commit()?)
+        };
+        write().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Fails unless `current` was built in the same way, whichever the compiler.
+    pub(crate) fn ensure_comparable(&self, current: &Baseline) -> Result<()> {
+        let same = |what: &str, recorded: &str, now: &str| {
+            ensure!(
+                recorded == now,
+                "it was recorded with {what} {recorded}, and this is {now}"
+            );
+            Ok(())
+        };
+        same("target", &self.target, &current.target)?;
+        same("profile", &self.profile, &current.profile)?;
+        same(
+            "target selection",
+            &list(&self.selection),
+            &list(&current.selection),
+        )?;
+        for (name, package) in &current.packages {
+            if let Some(recorded) = self.packages.get(name) {
+                let what = format!("`{name}`'s features");
+                same(&what, &list(&recorded.features), &list(&package.features))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Carries over from `old` the packages that `still_exists` but that were not measured now.
+    pub(crate) fn keep_others(
+        &mut self,
+        mut old: Baseline,
+        still_exists: impl Fn(&str) -> bool,
+    ) -> Result<()> {
+        old.packages
+            .retain(|name, _| still_exists(name) && !self.packages.contains_key(name));
+        if !old.packages.is_empty() {
+            let check = || {
+                ensure!(
+                    old.compiler == self.compiler,
+                    "it was recorded with {}",
+                    old.compiler
+                );
+                old.ensure_comparable(self)
+            };
+            check().with_context(|| {
+                format!(
+                    "the baseline also has {}, whose sizes would be lost; \
+                     select them too, or name another file with --baseline",
+                    list(old.packages.keys())
+                )
+            })?;
+        }
+        self.packages.append(&mut old.packages);
+        Ok(())
+    }
+}
+
+fn list<'a>(items: impl IntoIterator<Item = &'a String>) -> String {
+    let items: Vec<&str> = items.into_iter().map(String::as_str).collect();
+    format!("[{}]", items.join(", "))
+}

@@ -1,0 +1,113 @@
+//! What a baseline says about today's futures.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::baseline::{Baseline, Entry, FORMAT, Package};
+use super::settings::Settings;
+use crate::model::{Future, Location, Program, SlotKind};
+
+/// Smaller parts are left out, as they would only add noise to diffs.
+pub(super) const SMALLEST_PART: u64 = 64;
+
+/// How the sizes were measured.
+pub(crate) struct Setup {
+    pub compiler: String,
+    pub target: String,
+    pub profile: String,
+    pub selection: Vec<String>,
+    /// The active features of each selected package.
+    pub features: BTreeMap<String, BTreeSet<String>>,
+}
+
+/// Something that a future holds at one of its awaits.
+pub(super) struct Holding<'a> {
+    pub size: u64,
+    pub location: Option<&'a Location>,
+    /// The future that it is, if it is one.
+    pub future: Option<&'a Future>,
+}
+
+impl Baseline {
+    pub(crate) fn record(program: &Program, setup: &Setup, settings: &Settings) -> Baseline {
+        let packages = setup.features.iter().map(|(name, features)| {
+            let package = Package {
+                features: features.clone(),
+                min: settings.of(name).min(),
+                futures: BTreeMap::new(),
+            };
+            (name.clone(), package)
+        });
+        let mut packages: BTreeMap<_, _> = packages.collect();
+        for future in program.listed() {
+            let package = future
+                .package
+                .as_ref()
+                .and_then(|name| packages.get_mut(name));
+            // Without the margin, a future just under the minimum would be new after a few bytes.
+            if let Some(package) = package.filter(|to| future.size >= to.min - to.min / 4) {
+                let parts = holdings(program, future).into_iter();
+                let entry = Entry {
+                    size: future.size,
+                    parts: parts.map(|(label, held)| (label, held.size)).collect(),
+                };
+                package.futures.insert(future.name.to_string(), entry);
+            }
+        }
+        Baseline {
+            format: FORMAT,
+            compiler: setup.compiler.clone(),
+            target: setup.target.clone(),
+            profile: setup.profile.clone(),
+            selection: setup.selection.clone(),
+            packages,
+        }
+    }
+}
+
+/// The larger things in `future`, under labels that survive edits. Of namesakes, the largest.
+pub(super) fn holdings<'a>(
+    program: &'a Program,
+    future: &'a Future,
+) -> BTreeMap<String, Holding<'a>> {
+    let mut all = Vec::new();
+    for slot in program.layers(future).flat_map(|layer| &layer.slots) {
+        let location = slot.location.as_ref();
+        let mut rest = slot.size;
+        for inner in slot.futures.iter().map(|id| &program[*id]) {
+            rest = rest.saturating_sub(inner.size);
+            let (size, future) = (inner.size, Some(inner));
+            if !inner.is_folded {
+                all.push((
+                    format!("await {}", inner.name),
+                    Holding {
+                        size,
+                        location,
+                        future,
+                    },
+                ));
+            }
+        }
+        let ty = slot.ty.as_deref().unwrap_or("value");
+        let label = match slot.kind {
+            SlotKind::Captured => format!("argument {}", slot.name),
+            SlotKind::Local => format!("local {}", slot.name),
+            SlotKind::Temporary | SlotKind::Awaited => {
+                // Arguments, such as an array's length, change with the very edits we look for.
+                let outer = ty.split(['<', ';']).next().unwrap_or(ty);
+                let closing = if outer.starts_with('[') { "; _]" } else { "" };
+                format!("{} {outer}{closing}", slot.name)
+            }
+        };
+        all.push((
+            label,
+            Holding {
+                size: rest,
+                location,
+                future: None,
+            },
+        ));
+    }
+    all.retain(|(_, held)| held.size >= SMALLEST_PART);
+    all.sort_by_key(|(_, held)| held.size);
+    all.into_iter().collect()
+}

@@ -1,0 +1,128 @@
+//! One crate's type sizes, arranged for look-up.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+
+use crate::model::FutureId;
+use crate::parse::layouts::{self, Layout, Variant};
+use crate::parse::ty::{Path, Piece, Segment, Type};
+use crate::parse::ty_reader::CoroutineType;
+
+/// An async body, laid out for one set of generic arguments.
+pub(super) struct Instance<'a> {
+    pub ty: CoroutineType,
+    pub layout: Layout<'a>,
+}
+
+impl<'a> Instance<'a> {
+    /// The variants of the awaits, in order.
+    pub(super) fn awaits(&self) -> impl Iterator<Item = &Variant<'a>> {
+        let variants = self.layout.variants.iter();
+        variants.filter(|variant| variant.name.starts_with("Suspend"))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Sizes {
+    /// Of structs, enums and closures. rustc prints no others.
+    types: HashMap<Type, u64>,
+    futures: HashMap<Path, Held>,
+    /// A dependency's dump spells paths as they are inside it. `None` where that is ambiguous.
+    futures_by_short_path: HashMap<ShortPath, Option<Held>>,
+}
+
+#[derive(Clone, Copy)]
+struct Held {
+    id: FutureId,
+    size: u64,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct ShortPath {
+    item: Path,
+    nesting: Vec<u32>,
+}
+
+impl ShortPath {
+    fn of(path: &Path) -> ShortPath {
+        let (item, nesting) = (path.short(), path.nesting());
+        ShortPath { item, nesting }
+    }
+}
+
+impl Sizes {
+    /// Gives the async bodies smallest first, which puts each after those that it holds.
+    pub(super) fn parse(text: &str) -> Result<(Vec<Instance<'_>>, Sizes)> {
+        let mut instances = Vec::new();
+        let mut sizes = Sizes::default();
+        for layout in layouts::parse(text)? {
+            if layout.is_coroutine() {
+                let ty = Type::parse_coroutine(layout.ty)
+                    .with_context(|| format!("unexpected type `{:.200}`", layout.ty))?;
+                instances.push(Instance { ty, layout });
+            } else if let Some(ty) = Type::parse(layout.ty) {
+                sizes.types.insert(ty, layout.size);
+            }
+        }
+        instances.sort_by_key(|instance| instance.layout.size);
+        Ok((instances, sizes))
+    }
+
+    pub(super) fn register(&mut self, instance: &Instance, id: FutureId) {
+        let size = instance.layout.size;
+        let held = Held { id, size };
+        self.futures.insert(instance.ty.path.clone(), held);
+        self.futures_by_short_path
+            .entry(ShortPath::of(&instance.ty.path))
+            .and_modify(|other| *other = None)
+            .or_insert(Some(held));
+    }
+
+    fn future(&self, path: &Path) -> Option<Held> {
+        let by_short_path = || *self.futures_by_short_path.get(&ShortPath::of(path))?;
+        self.futures.get(path).copied().or_else(by_short_path)
+    }
+
+    pub(super) fn size_of(&self, ty: &Type) -> Option<u64> {
+        match &ty.0[..] {
+            [Piece::Coroutine(path)] => Some(self.future(path)?.size),
+            [Piece::Array { element, length }] => {
+                let length = length.as_ref()?.to_string().parse().ok()?;
+                self.size_of(element)?.checked_mul(length)
+            }
+            _ => self.types.get(ty).copied().or_else(|| primitive_size(ty)),
+        }
+    }
+
+    /// The futures stored in a value of type `ty` that takes `room` bytes.
+    ///
+    /// rustc does not print the types of a struct's fields, so a type is taken to store the
+    /// futures among its arguments that it has room for.
+    pub(super) fn futures_in(&self, ty: &Type, room: u64) -> Vec<FutureId> {
+        let room = room.min(self.size_of(ty).unwrap_or(room));
+        let parts = match &ty.0[..] {
+            [Piece::Coroutine(path)] => {
+                let held = self.future(path).filter(|held| held.size <= room);
+                return held.map(|held| held.id).into_iter().collect();
+            }
+            [Piece::Tuple(members)] => &members[..],
+            [Piece::Array { element, .. }] => std::slice::from_ref(element),
+            [Piece::Path(path)] if path.last_name() != Some("Box") => match path.0.last() {
+                Some(Segment::Named { args, .. }) => args,
+                _ => &[][..],
+            },
+            _ => &[],
+        };
+        let inside = parts.iter().flat_map(|part| self.futures_in(part, room));
+        inside.collect()
+    }
+}
+
+fn primitive_size(ty: &Type) -> Option<u64> {
+    match ty.as_path()?.last_name()? {
+        "bool" => Some(1),
+        "char" => Some(4),
+        number => Some(number.strip_prefix(['u', 'i', 'f'])?.parse::<u64>().ok()? / 8),
+    }
+}

@@ -1,0 +1,151 @@
+//! What we know of a program's futures. Linking builds it; analysis and rendering only read it.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display, Formatter};
+use std::ops::Index;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::name::Name;
+
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    /// Each after the futures that it holds.
+    pub futures: Vec<Future>,
+    pub unmeasured: Vec<Unmeasured>,
+    /// Crates whose MIR dumps are missing or unreadable, so that locations and types are too.
+    pub undescribed: BTreeSet<String>,
+    pub pointer_size: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FutureId(pub usize);
+
+/// One instantiation of an async fn, block or closure.
+#[derive(Debug)]
+pub(crate) struct Future {
+    pub id: FutureId,
+    pub name: Name,
+    /// The selected package that defines it; `None` in a dependency.
+    pub package: Option<String>,
+    pub location: Option<Location>,
+    pub size: u64,
+    pub align: u64,
+    pub slots: Vec<Slot>,
+    /// The state before the first poll.
+    pub start: State,
+    /// A state for each await.
+    pub states: Vec<State>,
+    /// The block that a macro moved the user's code into, if this only wraps it.
+    pub body: Option<FutureId>,
+    /// Whether it is another's `body`, and so is shown as part of that one.
+    pub is_folded: bool,
+    /// The size of what callers get, if the fn puts this future on the heap.
+    pub returns: Option<u64>,
+    pub dump: Option<PathBuf>,
+}
+
+/// Room in a future for one value.
+#[derive(Debug)]
+pub(crate) struct Slot {
+    pub name: String,
+    pub kind: SlotKind,
+    pub ty: Option<String>,
+    pub size: u64,
+    pub location: Option<Location>,
+    /// The futures stored in the value, not behind a pointer.
+    pub futures: Vec<FutureId>,
+    /// Its index among the saved locals of the MIR dump.
+    pub saved: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SlotKind {
+    /// An argument or a captured variable. Its room is never reused.
+    Captured,
+    Local,
+    Temporary,
+    Awaited,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct State {
+    pub location: Option<Location>,
+    /// Where its last byte ends, before rounding up to the alignment.
+    pub end: u64,
+    /// Indices of the slots that hold a value.
+    pub live: Vec<usize>,
+    /// Indices of slots that only other states use, but that this one cannot overlap.
+    pub reserved: Vec<usize>,
+}
+
+/// A generic async fn, block or closure that nothing instantiates.
+#[derive(Debug)]
+pub(crate) struct Unmeasured {
+    pub name: Name,
+    pub package: String,
+    pub location: Location,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Location {
+    pub file: Arc<str>,
+    pub line: usize,
+}
+
+impl Program {
+    /// The selected packages' futures, largest first.
+    pub(crate) fn listed(&self) -> Vec<&Future> {
+        let mut listed: Vec<_> = self.futures.iter().filter(|f| f.is_listed()).collect();
+        listed.sort_by_cached_key(|future| future.order());
+        listed
+    }
+
+    /// `future`, then the blocks that macros moved its code into, outermost first.
+    pub(crate) fn layers<'a>(&'a self, future: &'a Future) -> impl Iterator<Item = &'a Future> {
+        std::iter::successors(Some(future), |layer| layer.body.map(|id| &self[id]))
+    }
+}
+
+impl Index<FutureId> for Program {
+    type Output = Future;
+
+    fn index(&self, id: FutureId) -> &Future {
+        &self.futures[id.0]
+    }
+}
+
+impl Future {
+    pub(crate) fn is_own(&self) -> bool {
+        self.package.is_some()
+    }
+
+    pub(crate) fn is_listed(&self) -> bool {
+        self.is_own() && !self.is_folded
+    }
+
+    /// A key that sorts the largest first, and is the same on every machine.
+    pub(crate) fn order(&self) -> impl Ord + use<> {
+        let size = std::cmp::Reverse(self.size);
+        (size, self.name.to_string(), self.location.clone())
+    }
+
+    /// The first of the states that set the size.
+    pub(crate) fn largest_state(&self) -> &State {
+        let largest = self.states.iter().rev().max_by_key(|state| state.end);
+        largest.unwrap_or(&self.start)
+    }
+}
+
+impl State {
+    /// Indices of all the slots that take up its bytes.
+    pub(crate) fn slots(&self) -> impl Iterator<Item = usize> {
+        self.live.iter().chain(&self.reserved).copied()
+    }
+}
+
+impl Display for Location {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}

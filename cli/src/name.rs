@@ -1,0 +1,102 @@
+//! The names of futures: as the user wrote them, free of line numbers and of compiler versions.
+
+use std::fmt::{self, Display, Formatter};
+
+use crate::parse::ty::{Path, Segment};
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Name {
+    /// `None` in a dependency, where the path starts with the crate that exports the item.
+    pub krate: Option<String>,
+    /// The fn that it is, or is written in.
+    pub item: Path,
+    pub form: Form,
+    /// Counts from 0, largest first, among a package's futures that would share a name.
+    pub rank: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Form {
+    Fn,
+    Block,
+    Closure,
+}
+
+impl Name {
+    /// The name inside its crate.
+    pub(crate) fn local(&self) -> String {
+        format!("{}{}", self.item, self.ending())
+    }
+
+    /// The name inside its crate, without generic arguments.
+    pub(crate) fn local_without_arguments(&self) -> String {
+        format!("{:#}{}", self.item, self.ending())
+    }
+
+    pub(crate) fn without_arguments(&self) -> String {
+        self.prefix() + &self.local_without_arguments()
+    }
+
+    /// Whether `query` is the name or ends it. Generic arguments can be left out.
+    pub(crate) fn ends_with(&self, query: &str) -> bool {
+        self.has_spelling(query, &self.ending())
+    }
+
+    /// Whether `query` names the fn that this is, or that it is written in.
+    pub(crate) fn is_in(&self, query: &str) -> bool {
+        self.has_spelling(query, "")
+    }
+
+    fn has_spelling(&self, query: &str, ending: &str) -> bool {
+        let query = query.replace("r#", "").replace(' ', "");
+        let items = self.items();
+        let mut spellings = items
+            .iter()
+            .flat_map(|item| [format!("{item}"), format!("{item:#}")]);
+        spellings.any(|item| {
+            let name = format!("::{}{item}{ending}", self.prefix()).replace(' ', "");
+            name.strip_suffix(&query)
+                .is_some_and(|start| start.ends_with("::"))
+        })
+    }
+
+    /// The item, and for `<Type as Trait>::f` also `Type::f` and `Trait::f`.
+    fn items(&self) -> Vec<Path> {
+        let mut items = vec![self.item.clone()];
+        for (at, segment) in self.item.0.iter().enumerate() {
+            let Segment::Impl { ty, of } = segment else {
+                continue;
+            };
+            for owner in [Some(ty), of.as_ref()].into_iter().flatten() {
+                let mut item = self.item.clone();
+                item.0
+                    .splice(at..=at, owner.as_path().cloned().unwrap_or_default().0);
+                items.push(item);
+            }
+        }
+        items
+    }
+
+    fn prefix(&self) -> String {
+        let krate = self.krate.as_ref();
+        krate.map(|krate| format!("{krate}::")).unwrap_or_default()
+    }
+
+    fn ending(&self) -> String {
+        let form = match self.form {
+            Form::Fn => "",
+            Form::Block => "::{async block}",
+            Form::Closure => "::{async closure}",
+        };
+        match self.rank {
+            0 => form.to_owned(),
+            rank => format!("{form}#{}", rank + 1),
+        }
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.prefix(), self.local())
+    }
+}

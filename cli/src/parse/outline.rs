@@ -1,0 +1,175 @@
+//! Reads the declarations at the top of an async body's MIR dump: what it saves, and where.
+
+use std::collections::BTreeMap;
+use std::path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::span::Span;
+use super::ty::{Path, Type};
+
+/// The first line after the outline.
+pub(crate) const FIRST_BLOCK: &str = "    bb0: {";
+
+/// `Unresumed`, `Returned` and `Panicked` come before the variants of the awaits.
+pub(crate) const FIRST_AWAIT_VARIANT: usize = 3;
+
+/// The name that rustc gives to a future while it is awaited.
+pub(crate) const AWAITED: &str = "__awaitee";
+
+/// Matches where a place goes into the saved locals: the variant, then the field.
+pub(super) static SAVED_PLACE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r" as variant#([0-9]+)\)\.([0-9]+): ").expect("a valid pattern"));
+
+#[derive(Debug)]
+pub(crate) struct Outline {
+    /// With the generic parameters that it was written with.
+    pub path: Path,
+    pub span: Span,
+    pub saved: Vec<Saved>,
+    /// For each await, the indices in `saved` of what it holds.
+    pub awaits: Vec<Vec<usize>>,
+    /// The captured variables, in the order of the captured types.
+    pub captures: BTreeMap<usize, Capture>,
+    /// Whether it has the variables that `#[async_trait]` declares.
+    pub is_async_trait: bool,
+}
+
+/// A local that is alive across an await.
+#[derive(Debug)]
+pub(crate) struct Saved {
+    /// `None` for a temporary.
+    pub name: Option<String>,
+    pub ty: Option<Type>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Capture {
+    pub name: String,
+    pub span: Span,
+}
+
+pub(crate) fn parse(text: &str) -> Option<Outline> {
+    let (layout, rest) = text.split_once("} */")?;
+    let (declarations, _) = rest.split_once(FIRST_BLOCK)?;
+    let mut lines = declarations.lines().map(str::trim);
+    let signature = lines.find(|line| line.starts_with("fn "))?;
+    let path = Type::parse_coroutine(&signature[signature.find("{static ")?..])?.path;
+
+    let (mut saved, awaits) = parse_layout(layout)?;
+    let mut captures = BTreeMap::new();
+    let mut is_async_trait = false;
+    let mut locals = BTreeMap::new();
+    // For each awaited future, the next local declared, which marks its place in source order.
+    let mut await_marks = Vec::new();
+    let mut unmarked_await = None;
+    for (code, span) in lines.filter_map(split_declaration) {
+        if let Some((local, _)) = split_local(code) {
+            locals.insert(local, span);
+            await_marks.extend(unmarked_await.take().map(|index| (index, local)));
+        } else if let Some((name, place)) = split_variable(code) {
+            is_async_trait |= matches!(name, "__self" | "__ret");
+            if let Some((index, ty)) = saved_place(place, &awaits) {
+                let saved = saved.get_mut(index)?;
+                saved.name.get_or_insert_with(|| name.to_owned());
+                saved.ty = Type::parse(ty);
+                unmarked_await = (name == AWAITED).then_some(index);
+            } else if let Some(index) = capture_index(place) {
+                let name = name.to_owned();
+                captures.insert(index, Capture { name, span });
+            }
+        }
+    }
+
+    // Code from a macro is located in the macro's definition, so look for the caller's code nearby.
+    let is_in_workspace = |span: &&Span| path::Path::new(&*span.file).is_relative();
+    let span = locals.values().find(is_in_workspace).or(locals.get(&0))?;
+    let is_in_body = |other: &Span| other.file == span.file && other.line >= span.line;
+    for (index, mark) in await_marks {
+        let mut earlier = locals.range(..=mark).rev().map(|(_, span)| span);
+        if !is_in_body(&saved[index].span)
+            && let Some(nearest) = earlier.find(|other| is_in_body(other) && *other != span)
+        {
+            saved[index].span = Span {
+                end_line: nearest.line,
+                ..nearest.clone()
+            };
+        }
+    }
+    Some(Outline {
+        path,
+        span: span.clone(),
+        saved,
+        awaits,
+        captures,
+        is_async_trait,
+    })
+}
+
+/// Reads the comment that lists the saved locals, then those of each variant.
+pub(super) fn parse_layout(text: &str) -> Option<(Vec<Saved>, Vec<Vec<usize>>)> {
+    let (fields, rest) = text.split_once("variant_fields:")?;
+    let spans = fields
+        .lines()
+        .filter_map(|line| line.trim().strip_prefix("span: "));
+    let saved = spans.map(|span| {
+        Some(Saved {
+            name: None,
+            ty: None,
+            span: Span::parse(span.rsplit_once(" (#")?.0)?,
+        })
+    });
+    let saved: Vec<Saved> = saved.collect::<Option<_>>()?;
+
+    let (variants, _) = rest.split_once('}')?;
+    let lists = variants.lines().filter_map(|line| line.split_once(": ["));
+    let awaits = lists.skip(FIRST_AWAIT_VARIANT).map(|(_, list)| {
+        let numbers = list.split(|c: char| !c.is_ascii_digit());
+        numbers
+            .filter(|digits| !digits.is_empty())
+            .map(|digits| digits.parse().ok().filter(|index| *index < saved.len()))
+            .collect()
+    });
+    let awaits = awaits.collect::<Option<_>>()?;
+    Some((saved, awaits))
+}
+
+pub(super) fn split_declaration(line: &str) -> Option<(&str, Span)> {
+    let (code, comment) = line.split_once("// ")?;
+    let span = Span::parse(comment.split_once(" at ")?.1)?;
+    Some((code.trim().strip_suffix(';')?, span))
+}
+
+/// The number and type in `let mut _3: u8`.
+pub(super) fn split_local(code: &str) -> Option<(usize, &str)> {
+    let (name, ty) = code.strip_prefix("let ")?.split_once(": ")?;
+    Some((name.rsplit_once('_')?.1.parse().ok()?, ty))
+}
+
+/// The name and place in `debug name => place`.
+fn split_variable(code: &str) -> Option<(&str, &str)> {
+    code.strip_prefix("debug ")?.split_once(" => ")
+}
+
+/// The saved local and its type in `(((*_9) as variant#3).0: u8)`.
+fn saved_place<'a>(place: &'a str, awaits: &[Vec<usize>]) -> Option<(usize, &'a str)> {
+    let place = place.strip_prefix("(((*")?;
+    let found = SAVED_PLACE.captures(place)?;
+    let ty = place[found.get(0)?.end()..].strip_suffix(')')?;
+    Some((saved_index(&found, awaits)?, ty))
+}
+
+/// The saved local that a match of [`SAVED_PLACE`] stands for.
+pub(super) fn saved_index(found: &regex::Captures, awaits: &[Vec<usize>]) -> Option<usize> {
+    let variant: usize = found[1].parse().ok()?;
+    let held = awaits.get(variant.checked_sub(FIRST_AWAIT_VARIANT)?)?;
+    held.get(found[2].parse::<usize>().ok()?).copied()
+}
+
+/// The field in `((*_9).1: u8)`, or in `(*((*_9).1: &u8))` for a capture by reference.
+fn capture_index(place: &str) -> Option<usize> {
+    let (field, _) = place.split_once(").")?.1.split_once(": ")?;
+    field.parse().ok()
+}

@@ -1,0 +1,71 @@
+//! A check's result as text.
+
+use super::text::{ERROR, GOOD, Names, count, paint};
+use super::wording;
+use crate::guard::check::Verdict;
+use crate::model::Program;
+
+pub(crate) struct Outcome<'a> {
+    pub program: &'a Program,
+    pub verdict: Verdict<'a>,
+    pub has_baseline: bool,
+    /// What the reader should know about the comparison, whether it passed or not.
+    pub notes: Vec<String>,
+}
+
+pub(crate) fn render(outcome: &Outcome) -> Vec<String> {
+    let names = Names::of(outcome.program);
+    let mut lines = Vec::new();
+    for finding in &outcome.verdict.findings {
+        let failure = wording::failure(&finding.cause, &names);
+        lines.push(format!("{}: {failure}", paint(ERROR, "error")));
+        lines.extend(
+            finding
+                .cause
+                .future
+                .location
+                .iter()
+                .map(|at| format!("  --> {at}")),
+        );
+        lines.extend(
+            wording::details(finding, &names)
+                .iter()
+                .map(|line| format!("  {line}")),
+        );
+        lines.push(String::new());
+    }
+    lines.extend(outcome.notes.iter().map(|note| format!("note: {note}")));
+    lines.push(summary(outcome));
+    lines
+}
+
+pub(super) fn summary(outcome: &Outcome) -> String {
+    let Verdict {
+        checked, findings, ..
+    } = &outcome.verdict;
+    let checked = count(*checked, "future");
+    if findings.is_empty() {
+        let against = if outcome.has_baseline {
+            "the baseline"
+        } else {
+            "the ceiling"
+        };
+        return format!("{}: checked {checked} against {against}", paint(GOOD, "ok"));
+    }
+    let failed: usize = findings
+        .iter()
+        .map(|finding| 1 + finding.consequences.len())
+        .sum();
+    let causes = count(findings.len(), "cause");
+    let is_about_baseline = findings
+        .iter()
+        .any(|finding| finding.cause.limit.is_from_baseline());
+    let remedy = match is_about_baseline {
+        true => "if the growth is meant, run `cargo future-size baseline`",
+        false => "to allow one, add it to `exceptions` in Cargo.toml",
+    };
+    format!(
+        "{}: {failed} of {checked}, from {causes}; {remedy}",
+        paint(ERROR, "failed")
+    )
+}

@@ -1,0 +1,42 @@
+//! A check's result as GitHub Actions workflow commands, which annotate a pull request.
+
+use std::path::{MAIN_SEPARATOR, Path};
+
+use super::check::{Outcome, summary};
+use super::text::Names;
+use super::wording;
+
+/// GitHub wants paths from the repository's root, in which the workspace is at `workspace`.
+pub(crate) fn render(outcome: &Outcome, workspace: &Path) -> Vec<String> {
+    let names = Names::of(outcome.program);
+    let mut lines = Vec::new();
+    for finding in &outcome.verdict.findings {
+        let place = finding.cause.future.location.as_ref().map(|at| {
+            let file = workspace.join(&*at.file).display().to_string();
+            let file = escape_property(&file.replace(MAIN_SEPARATOR, "/"));
+            format!("file={file},line={},", at.line)
+        });
+        let mut message = vec![wording::failure(&finding.cause, &names)];
+        message.extend(wording::details(finding, &names));
+        let (place, message) = (place.unwrap_or_default(), escape(&message.join("\n")));
+        lines.push(format!("::error {place}title=Future too large::{message}"));
+    }
+    lines.extend(
+        outcome
+            .notes
+            .iter()
+            .map(|note| format!("::notice::{}", escape(note))),
+    );
+    lines.push(summary(outcome));
+    lines
+}
+
+fn escape(text: &str) -> String {
+    text.replace('%', "%25")
+        .replace('\r', "%0D")
+        .replace('\n', "%0A")
+}
+
+fn escape_property(text: &str) -> String {
+    escape(text).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,151 @@
+//! Results as JSON. Keys may be added within a version, but none is removed or changes meaning.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::check::Outcome;
+use super::report::Report;
+use super::text::Names;
+use super::wording;
+use crate::analysis::advice::Fix;
+use crate::analysis::contents::{Contents, Part};
+use crate::analysis::explain::Explanation;
+use crate::guard::check::{Failure, Limit};
+use crate::guard::record::Setup;
+use crate::model::{Future, Location, Program, SlotKind};
+
+const VERSION: u32 = 1;
+
+pub(crate) fn report(report: &Report) -> Value {
+    let culprits = report.culprits.iter().map(|culprit| {
+        let savings = json!({ "saves": culprit.saves, "shrinks": culprit.shrinks });
+        merge(future(culprit.future), savings)
+    });
+    let unmeasured = report.program.unmeasured.iter().map(|item| {
+        let identity = json!({ "name": item.name.to_string(), "package": item.package });
+        merge(identity, place(Some(&item.location)))
+    });
+    json!({
+        "total": report.total,
+        "futures": Value::from_iter(report.futures.iter().copied().map(future)),
+        "culprits": Value::from_iter(culprits),
+        "unmeasured": Value::from_iter(unmeasured),
+    })
+}
+
+pub(crate) fn explanation(program: &Program, explanation: &Explanation) -> Value {
+    let names = Names::of(program);
+    let chain = explanation.chain.iter().map(|link| {
+        let holds = link
+            .heaviest
+            .map(|part| merge(field(&part), place(link.location)));
+        merge(future(link.future), json!({ "holds": holds }))
+    });
+    let advice = explanation.advice.iter().map(|advice| {
+        let kind = match advice.fix {
+            Fix::Scope { .. } => "scope",
+            Fix::Heap(_) => "heap",
+            Fix::Borrow(_) => "reference",
+            Fix::Box(_) => "box",
+        };
+        let text = wording::advice(advice, &names);
+        json!({ "kind": kind, "text": text, "predicted_size": advice.predicted })
+    });
+    let details = json!({
+        "states": Value::from_iter(explanation.states.iter().map(state)),
+        "chain": Value::from_iter(chain),
+        "advice": Value::from_iter(advice),
+    });
+    merge(future(explanation.future), details)
+}
+
+pub(crate) fn recorded(path: &Path, futures: usize) -> Value {
+    json!({ "file": path.display().to_string(), "recorded": futures })
+}
+
+pub(crate) fn outcome(outcome: &Outcome) -> Value {
+    let findings = outcome.verdict.findings.iter().map(|finding| {
+        let parts = finding.parts.iter().map(|part| {
+            let sizes = json!({ "name": part.label, "size": part.size, "old_size": part.old_size });
+            merge(sizes, place(part.location))
+        });
+        let details = json!({
+            "parts": Value::from_iter(parts),
+            "consequences": Value::from_iter(finding.consequences.iter().map(failure)),
+        });
+        merge(failure(&finding.cause), details)
+    });
+    json!({
+        "passed": outcome.verdict.findings.is_empty(),
+        "checked": outcome.verdict.checked,
+        "findings": Value::from_iter(findings),
+        "notes": outcome.notes,
+    })
+}
+
+/// Puts what every result starts with in front of `result`.
+pub(crate) fn render(setup: &Setup, result: Value) -> Vec<String> {
+    let Setup {
+        compiler,
+        target,
+        profile,
+        ..
+    } = setup;
+    let header =
+        json!({ "version": VERSION, "compiler": compiler, "target": target, "profile": profile });
+    vec![format!("{:#}", merge(header, result))]
+}
+
+fn future(future: &Future) -> Value {
+    let identity = json!({
+        "name": future.name.to_string(),
+        "size": future.size,
+        "returns": future.returns.unwrap_or(future.size),
+        "boxed": future.returns.is_some(),
+        "package": future.package,
+    });
+    merge(identity, place(future.location.as_ref()))
+}
+
+fn state(state: &Contents) -> Value {
+    let overhead = json!({ "name": wording::OVERHEAD, "type": "", "size": state.overhead, "kind": "overhead" });
+    let fields = Value::from_iter(state.parts.iter().map(field).chain([overhead]));
+    let contents = json!({ "size": state.size, "largest": state.is_largest, "fields": fields });
+    merge(place(state.location), contents)
+}
+
+fn field(part: &Part) -> Value {
+    let kind = match part.slot.kind {
+        _ if part.is_reserved => "reserved",
+        SlotKind::Captured => "captured",
+        SlotKind::Local => "local",
+        SlotKind::Temporary => "temporary",
+        SlotKind::Awaited => "awaited",
+    };
+    let ty = part.slot.ty.as_deref().unwrap_or_default();
+    json!({ "name": part.slot.name, "type": ty, "size": part.slot.size, "kind": kind })
+}
+
+fn failure(failure: &Failure) -> Value {
+    let (reason, limit) = match failure.limit {
+        Limit::Exception(max) => ("exception", Some(max)),
+        Limit::Ceiling(max) => ("ceiling", Some(max)),
+        Limit::Minimum(min) => ("new", Some(min)),
+        Limit::Tolerance => ("grown", None),
+    };
+    let why = json!({ "reason": reason, "limit": limit, "old_size": failure.old_size });
+    merge(future(failure.future), why)
+}
+
+fn place(location: Option<&Location>) -> Value {
+    json!({ "file": location.map(|at| &*at.file), "line": location.map(|at| at.line) })
+}
+
+/// One object with the keys of two.
+fn merge(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(keys), Value::Object(more)) = (&mut first, second) {
+        keys.extend(more);
+    }
+    first
+}

@@ -1,0 +1,13 @@
+//! Turns results into text. Colours are always written; the output stream strips them if it must.
+
+pub(crate) mod check;
+pub(crate) mod explain;
+pub(crate) mod github;
+pub(crate) mod json;
+pub(crate) mod mermaid;
+pub(crate) mod report;
+pub(crate) mod text;
+mod wording;
+
+#[cfg(test)]
+mod tests;

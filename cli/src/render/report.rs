@@ -1,0 +1,106 @@
+//! The report as text.
+
+use super::text::{BAR, FAINT, Names, STRONG, count, paint, place, table};
+use crate::analysis::culprits::Culprit;
+use crate::guard::record::Setup;
+use crate::model::{Future, Program};
+
+const BAR_WIDTH: u64 = 12;
+const MOST_CULPRITS: usize = 3;
+const MOST_UNMEASURED: usize = 3;
+
+pub(crate) struct Report<'a> {
+    pub program: &'a Program,
+    pub setup: &'a Setup,
+    /// How many futures there are, shown or not.
+    pub total: usize,
+    pub futures: Vec<&'a Future>,
+    pub culprits: Vec<Culprit<'a>>,
+}
+
+pub(crate) fn render(report: &Report) -> Vec<String> {
+    let names = Names::of(report.program);
+    let mut lines = futures(report, &names);
+    lines.extend(culprits(report, &names));
+    lines.extend(unmeasured(report.program, &names));
+    if let Some(largest) = report.futures.first() {
+        let command = names.explain_command(&largest.name);
+        lines.extend([String::new(), format!("To see why: {command}")]);
+    }
+    lines
+}
+
+fn futures(report: &Report, names: &Names) -> Vec<String> {
+    let Setup {
+        compiler,
+        target,
+        profile,
+        ..
+    } = report.setup;
+    let total = count(report.total, "future");
+    let heading = match report.futures.len() {
+        shown if shown == report.total => total,
+        0 => format!("None of {total} to show"),
+        shown => format!("The largest {shown} of {total}"),
+    };
+    let setup = paint(FAINT, format!("({compiler}, {target}, {profile})"));
+    let mut lines = vec![format!("{} {setup}", paint(STRONG, heading))];
+
+    let largest = report
+        .futures
+        .first()
+        .map_or(1, |future| future.size.max(1));
+    let rows = report.futures.iter().map(|future| {
+        let length = (u128::from(future.size) * u128::from(BAR_WIDTH)).div_ceil(largest.into());
+        let boxed = future
+            .returns
+            .map(|size| format!(" (on the heap; returns {size})"));
+        vec![
+            future.size.to_string(),
+            paint(BAR, "█".repeat(length as usize)),
+            names.brief(&future.name) + &boxed.unwrap_or_default(),
+            paint(FAINT, place(future.location.as_ref())),
+        ]
+    });
+    lines.extend(table(1, rows));
+    lines
+}
+
+fn culprits(report: &Report, names: &Names) -> Vec<String> {
+    if report.culprits.is_empty() {
+        return Vec::new();
+    }
+    let rows = report.culprits.iter().take(MOST_CULPRITS).map(|culprit| {
+        vec![
+            culprit.saves.to_string(),
+            format!("off {}", count(culprit.shrinks, "future")),
+            names.brief(&culprit.future.name),
+            paint(FAINT, place(culprit.future.location.as_ref())),
+        ]
+    });
+    let heading =
+        paint(STRONG, "Culprits") + ", by the bytes that boxing each takes off the others";
+    [vec![String::new(), heading], table(1, rows)].concat()
+}
+
+fn unmeasured(program: &Program, names: &Names) -> Vec<String> {
+    let all = &program.unmeasured;
+    if all.is_empty() {
+        return Vec::new();
+    }
+    let mut heading = format!(
+        "{}: {} that nothing here instantiates; try --all-targets",
+        paint(STRONG, "Not measured"),
+        count(all.len(), "generic fn"),
+    );
+    if all.len() > MOST_UNMEASURED {
+        heading += " (--format json lists all)";
+    }
+    let rows = all.iter().take(MOST_UNMEASURED).map(|item| {
+        vec![
+            names.brief(&item.name),
+            paint(FAINT, place(Some(&item.location))),
+        ]
+    });
+    [vec![String::new(), heading], table(0, rows)].concat()
+}

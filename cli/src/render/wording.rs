@@ -1,0 +1,160 @@
+//! The phrases that several formats share.
+
+use super::text::{Names, abbreviate, place};
+use crate::analysis::advice::{Advice, Fix};
+use crate::analysis::contents::{Contents, Part};
+use crate::guard::check::{Failure, Finding, Growth, Limit};
+use crate::model::{Future, SlotKind};
+use crate::name::Form;
+
+/// Up to this size, `#[auto_box]` without arguments leaves a future as it is.
+const AUTO_BOX_THRESHOLD: u64 = 2048;
+
+const MOST_PARTS: usize = 3;
+const MOST_CONSEQUENCES: usize = 5;
+
+pub(super) const OVERHEAD: &str = "(tag and padding)";
+
+pub(super) fn state_title(state: &Contents, has_awaits: bool) -> String {
+    match state.location {
+        Some(_) => format!("await at {}", place(state.location)),
+        None if has_awaits => "await".to_owned(),
+        None => "before the first poll".to_owned(),
+    }
+}
+
+pub(super) fn part_name(part: &Part) -> String {
+    let name = &part.slot.name;
+    let name = match part.slot.kind {
+        SlotKind::Captured if part.layer.name.form == Form::Fn => format!("{name} (argument)"),
+        SlotKind::Captured => format!("{name} (captured)"),
+        SlotKind::Local => name.clone(),
+        SlotKind::Temporary => "(temporary)".to_owned(),
+        SlotKind::Awaited => "(awaited)".to_owned(),
+    };
+    match part.is_reserved {
+        true => format!("{name} (reserved)"),
+        false => name,
+    }
+}
+
+pub(super) fn advice(advice: &Advice, names: &Names) -> String {
+    let value = |part: &Part| {
+        let ty = abbreviate(part.slot.ty.as_deref().unwrap_or("value"));
+        let what = match part.slot.kind {
+            SlotKind::Temporary => format!("the temporary `{ty}`"),
+            SlotKind::Awaited => format!("the awaited `{ty}`"),
+            _ => format!("`{}`", part.slot.name),
+        };
+        let at = part
+            .slot
+            .location
+            .as_ref()
+            .map(|at| format!(", {}", place(Some(at))));
+        format!(
+            "{what} ({} bytes{})",
+            part.slot.size,
+            at.unwrap_or_default()
+        )
+    };
+    match &advice.fix {
+        Fix::Scope { part, before } => format!(
+            "Scope {} in a block that ends before the await at {}: it is not used after that.",
+            value(part),
+            place(before.location.as_ref()),
+        ),
+        Fix::Heap(part) if part.slot.kind == SlotKind::Awaited => {
+            format!("Wrap {} in `future_size::boxed(|| ..)`.", value(part))
+        }
+        Fix::Heap(part) => format!("Move {} to the heap, in a `Box` or a `Vec`.", value(part)),
+        Fix::Borrow(copies) => {
+            let mut fns: Vec<String> = Vec::new();
+            for name in copies
+                .iter()
+                .map(|copy| format!("`{}`", names.brief(&copy.layer.name)))
+            {
+                fns.extend(Some(name).filter(|name| !fns.contains(name)));
+            }
+            let stored = match copies.len() {
+                1 => "it keeps its room until the future ends".to_owned(),
+                2 => "it is stored twice".to_owned(),
+                times => format!("it is stored {times} times"),
+            };
+            let (value, fns) = (value(&copies[0]), fns.join(" and "));
+            format!("Pass {value} by reference, or in a `Box`, to {fns}: {stored}.")
+        }
+        Fix::Box(futures) => {
+            let steps: Vec<_> = futures.iter().map(|future| boxing(future, names)).collect();
+            match &steps[..] {
+                [step] => step.clone(),
+                _ => format!("Do all of these:\n{}", steps.join("\n")),
+            }
+        }
+    }
+}
+
+pub(super) fn boxing(future: &Future, names: &Names) -> String {
+    let name = names.brief(&future.name);
+    if !future.is_own() {
+        return format!("Wrap each call of `{name}` in `future_size::boxed(|| ..)`.");
+    }
+    let at = future.location.as_ref().map(|at| format!(" ({at})"));
+    let at = at.unwrap_or_default();
+    if future.name.form != Form::Fn {
+        return format!("Wrap `{name}`{at} in `future_size::boxed(|| ..)`.");
+    }
+    // On its own, the attribute cannot measure a generic fn or a trait's method.
+    let is_measurable = future.name.item.is_plain() && future.size > AUTO_BOX_THRESHOLD;
+    let arguments = if is_measurable { "" } else { "(always)" };
+    format!("Put `#[auto_box{arguments}]` on `{name}`{at}.")
+}
+
+pub(super) fn failure(failure: &Failure, names: &Names) -> String {
+    let (name, size) = (names.full(&failure.future.name), failure.future.size);
+    let change = match failure.old_size {
+        Some(old) if old < size => format!("grew from {old} to {size} bytes (+{})", size - old),
+        _ => format!("is {size} bytes"),
+    };
+    let limit = match failure.limit {
+        Limit::Exception(max) => format!(", {} over its exception of {max}", size - max),
+        Limit::Ceiling(max) => format!(", {} over the ceiling of {max}", size - max),
+        Limit::Minimum(min) => format!(" and is new: the baseline has every future from {min} up"),
+        Limit::Tolerance => String::new(),
+    };
+    format!("`{name}` {change}{limit}")
+}
+
+/// What is behind a finding, what follows from it, and what to do: a line each.
+pub(super) fn details(finding: &Finding, names: &Names) -> Vec<String> {
+    let part = |part: &Growth| {
+        let Growth { label, size, .. } = part;
+        let at = part.location.map(|at| format!(" at {}", place(Some(at))));
+        let change = match (part.old_size, finding.cause.old_size) {
+            (Some(old), _) => format!("grew from {old} to {size} bytes"),
+            (None, Some(_)) => format!("is {size} bytes, and was small or absent"),
+            (None, None) => format!("is {size} bytes"),
+        };
+        format!("cause: {label}{} {change}", at.unwrap_or_default())
+    };
+    let mut lines: Vec<String> = finding.parts.iter().take(MOST_PARTS).map(part).collect();
+    for consequence in finding.consequences.iter().take(MOST_CONSEQUENCES) {
+        let at = consequence
+            .future
+            .location
+            .as_ref()
+            .map(|at| format!(", at {at}"));
+        lines.push(format!(
+            "so: {}{}",
+            failure(consequence, names),
+            at.unwrap_or_default()
+        ));
+    }
+    if let Some(more @ 1..) = finding.consequences.len().checked_sub(MOST_CONSEQUENCES) {
+        lines.push(format!("so: {more} more fail for the same reason"));
+    }
+    lines.push(format!(
+        "help: {}",
+        names.explain_command(&finding.cause.future.name)
+    ));
+    lines
+}

@@ -40,9 +40,16 @@ pub(crate) struct Future {
     pub body: Option<FutureId>,
     /// Whether it is another's `body`, and so is shown as part of that one.
     pub is_folded: bool,
-    /// The size of what callers get, if the fn puts this future on the heap.
-    pub returns: Option<u64>,
+    /// What callers get, if a macro makes the fn return something other than this.
+    pub handle: Option<Handle>,
     pub dump: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handle {
+    pub size: u64,
+    /// Whether the future is on the heap, as opposed to inside the handle.
+    pub is_box: bool,
 }
 
 /// Room in a future for one value.
@@ -66,6 +73,8 @@ pub(crate) enum SlotKind {
     Local,
     Temporary,
     Awaited,
+    /// Says whether a value that may have been moved still needs dropping.
+    DropFlag,
 }
 
 #[derive(Debug, Default)]
@@ -96,9 +105,18 @@ pub(crate) struct Location {
 impl Program {
     /// The selected packages' futures, largest first.
     pub(crate) fn listed(&self) -> Vec<&Future> {
-        let mut listed: Vec<_> = self.futures.iter().filter(|f| f.is_listed()).collect();
-        listed.sort_by_cached_key(|future| future.order());
-        listed
+        self.largest_first(Future::is_listed)
+    }
+
+    /// The futures of dependencies that the selected packages use, largest first.
+    pub(crate) fn foreign(&self) -> Vec<&Future> {
+        self.largest_first(|future| !future.is_own() && !future.is_folded)
+    }
+
+    fn largest_first(&self, is_wanted: fn(&Future) -> bool) -> Vec<&Future> {
+        let mut futures: Vec<_> = self.futures.iter().filter(|f| is_wanted(f)).collect();
+        futures.sort_by_cached_key(|future| future.order());
+        futures
     }
 
     /// `future`, then the blocks that macros moved its code into, outermost first.

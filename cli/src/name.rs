@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::parse::ty::{Path, Segment};
+use crate::parse::ty::{Path, Piece, Segment};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Name {
@@ -28,13 +28,21 @@ impl Name {
         format!("{}{}", self.item, self.ending())
     }
 
-    /// The name inside its crate, without generic arguments.
-    pub(crate) fn local_without_arguments(&self) -> String {
-        format!("{:#}{}", self.item, self.ending())
+    pub(crate) fn without_arguments(&self) -> String {
+        format!("{}{:#}{}", self.prefix(), self.item, self.ending())
     }
 
-    pub(crate) fn without_arguments(&self) -> String {
-        self.prefix() + &self.local_without_arguments()
+    /// The end of the name: the fn with its type, or else with its module.
+    pub(crate) fn tail(&self) -> Name {
+        let start = self.item.0.len().saturating_sub(2);
+        let item = Path(self.item.0[start..].to_vec()).rewrite(&Piece::short);
+        let (krate, form, rank) = (None, self.form, self.rank);
+        Name {
+            krate,
+            item,
+            form,
+            rank,
+        }
     }
 
     /// Whether `query` is the name or ends it. Generic arguments can be left out.
@@ -60,9 +68,9 @@ impl Name {
         })
     }
 
-    /// The item, and for `<Type as Trait>::f` also `Type::f` and `Trait::f`.
+    /// The item, its tail, and for `<Type as Trait>::f` also `Type::f` and `Trait::f`.
     fn items(&self) -> Vec<Path> {
-        let mut items = vec![self.item.clone()];
+        let mut items = vec![self.item.clone(), self.tail().item];
         for (at, segment) in self.item.0.iter().enumerate() {
             let Segment::Impl { ty, of } = segment else {
                 continue;

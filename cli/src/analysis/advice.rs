@@ -154,17 +154,13 @@ fn scope<'a>(part: Part<'a>, flow: &Flow) -> Option<Candidate<'a>> {
     let Part {
         layer, index, slot, ..
     } = part;
-    let saved = slot.saved.filter(|_| slot.kind != SlotKind::Awaited)?;
+    if slot.kind == SlotKind::Awaited {
+        return None;
+    }
     let holding = layer.states.iter().enumerate();
     let (needed, needless): (Vec<_>, Vec<_>) = holding
         .filter(|(_, state)| state.live.contains(&index))
-        .partition(|(at, state)| {
-            let held = state
-                .live
-                .iter()
-                .filter_map(|slot| layer.slots[*slot].saved);
-            flow.is_needed(saved, *at, &held.collect::<Vec<_>>())
-        });
+        .partition(|(at, _)| flow.is_needed(layer, slot, *at));
     let before = needless.first()?.1;
     let kept = needed.first().map(|(at, _)| *at);
     // Nor does it help if the one await that needs the local is about the largest anyway.

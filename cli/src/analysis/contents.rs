@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::model::{Future, Location, Program, Slot, State};
+use crate::model::{Future, Location, Program, Slot, SlotKind, State};
 
 /// One state of a future, with that of any block that a macro wraps it in.
 pub(crate) struct Contents<'a> {
@@ -11,7 +11,7 @@ pub(crate) struct Contents<'a> {
     pub size: u64,
     /// Largest first.
     pub parts: Vec<Part<'a>>,
-    /// The tag that says which state it is in, padding, and a macro's wrapper types.
+    /// The tag that says which state it is in, drop flags, padding, and a macro's wrapper types.
     pub overhead: u64,
     /// Whether this is the state that sets the future's size.
     pub is_largest: bool,
@@ -61,7 +61,7 @@ impl Program {
         state: &'a State,
         is_largest: bool,
     ) -> Contents<'a> {
-        let mut parts = Vec::new();
+        let mut parts: Vec<Part> = Vec::new();
         for layer in self.layers(future) {
             let state = layer.body.map_or(state, |_| layer.largest_state());
             let is_body = |slot: &Slot| layer.body.is_some_and(|id| slot.futures.contains(&id));
@@ -76,7 +76,10 @@ impl Program {
             if let Some(at) = all.iter().position(|part| is_body(part.slot)) {
                 all.remove(at);
             }
-            parts.extend(all);
+            parts.extend(
+                all.iter()
+                    .filter(|part| part.slot.kind != SlotKind::DropFlag),
+            );
         }
         parts.sort_by_key(|part| Reverse(part.slot.size));
 

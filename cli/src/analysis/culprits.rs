@@ -17,7 +17,7 @@ pub(crate) struct Culprit<'a> {
 
 impl Future {
     pub(crate) fn is_worth_boxing(&self) -> bool {
-        self.size >= SMALLEST_CULPRIT && !self.is_folded && self.returns.is_none()
+        self.size >= SMALLEST_CULPRIT && !self.is_folded && self.handle.is_none()
     }
 }
 

@@ -2,18 +2,26 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::parse::flow::{Flow, Variable};
+use crate::model::{Future, Slot, SlotKind};
+use crate::parse::flow::{Flow, Statement, Variable};
 
 impl Flow {
-    /// Whether the saved local is used after the await, itself or through what else is `held` there.
-    pub(super) fn is_needed(&self, saved: usize, await_index: usize, held: &[usize]) -> bool {
-        let borrowers = self.borrowers(Variable::Saved(saved));
-        let mut others = held.iter().filter(|other| **other != saved);
-        others.any(|other| borrowers.contains(&Variable::Saved(*other)))
-            || self.is_used_after(Variable::Saved(saved), await_index)
+    /// Whether `slot` is used after an await of `future`, itself or through a reference held there.
+    pub(super) fn is_needed(&self, future: &Future, slot: &Slot, await_index: usize) -> bool {
+        let Some(variable) = slot.saved.map(Variable::Saved) else {
+            return true;
+        };
+        let borrowers = self.borrowers(variable);
+        let live = future.states[await_index].live.iter();
+        let mut held = live.filter_map(|slot| future.slots[*slot].saved.map(Variable::Saved));
+        held.any(|other| other != variable && borrowers.contains(&other))
+            || self.is_used_after(variable, slot.kind, await_index)
     }
 
-    fn is_used_after(&self, variable: Variable, await_index: usize) -> bool {
+    fn is_used_after(&self, variable: Variable, kind: SlotKind, await_index: usize) -> bool {
+        // The user cannot name a temporary, so only the code that drops it tests its variant.
+        let is_users =
+            |statement: &&Statement| kind != SlotKind::Temporary || !statement.is_variant_test;
         let mut pending: Vec<usize> = self
             .resumes
             .get(&await_index)
@@ -25,7 +33,7 @@ impl Flow {
             let Some(block) = self.blocks.get(&id).filter(|_| visited.insert(id)) else {
                 continue;
             };
-            let mention = block.statements.iter().find(|statement| {
+            let mention = block.statements.iter().filter(is_users).find(|statement| {
                 statement.writes == Some(variable) || statement.reads.contains(&variable)
             });
             match mention {

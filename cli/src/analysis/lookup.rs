@@ -13,13 +13,11 @@ const MOST_SUGGESTIONS: usize = 5;
 /// `query` is a name, the end of one, or `file:line`.
 pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> {
     let own = program.listed();
-    let foreign: Vec<_> = (program.futures.iter())
-        .filter(|future| !future.is_own() && !future.is_folded)
-        .collect();
+
     let is_unmeasured = program.unmeasured.iter().any(|item| item.name.is_in(query));
     let mut found = matching(&own, query);
     if found.is_empty() && !is_unmeasured {
-        found = matching(&foreign, query);
+        found = matching(&program.foreign(), query);
     }
     match found[..] {
         [future] => Ok(future),

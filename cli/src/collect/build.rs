@@ -82,7 +82,7 @@ impl Build {
             let Some(rmeta) = checked_file(&artifact) else {
                 continue;
             };
-            // A proc-macro member, and what it uses, is checked for the host whatever the target.
+            // What a proc-macro member uses is checked for the host whatever the target.
             let is_for_host = toolchain.is_target_explicit
                 && !rmeta.ancestors().any(|path| path.ends_with(&for_target));
             let package = selected.get(&artifact.package_id).filter(|_| !is_for_host);
@@ -110,9 +110,10 @@ impl Unit {
     }
 }
 
-/// The metadata file, unless the crate was built in full to run at compile time.
+/// The metadata file, unless the crate is for use at compile time.
 fn checked_file(artifact: &Artifact) -> Option<PathBuf> {
     match &artifact.filenames[..] {
+        _ if artifact.target.is_proc_macro() && !artifact.profile.test => None,
         [file] if file.extension() == Some("rmeta") => Some(file.clone().into()),
         _ => None,
     }

@@ -5,8 +5,10 @@
 //! fresh as cargo keeps that file.
 
 mod build;
+mod flags;
 mod output;
 mod project;
+mod rlibs;
 mod selection;
 mod toolchain;
 pub(crate) mod wrapper;

@@ -24,7 +24,12 @@ impl Output {
         self.directory.join("sizes.txt")
     }
 
-    pub(crate) fn dump_directory(&self) -> PathBuf {
+    /// For files that are needed only while the compiler runs.
+    pub(super) fn scratch(&self) -> PathBuf {
+        self.directory.join("scratch")
+    }
+
+    pub(super) fn dump_directory(&self) -> PathBuf {
         self.directory.join("mir")
     }
 

@@ -18,29 +18,43 @@ impl Project<'_> {
         } else if args.package.is_empty() {
             named(self.metadata.workspace_default_packages())
         } else {
-            self.matching(&args.package)?
+            let mut packages = BTreeMap::new();
+            for spec in &args.package {
+                packages.append(&mut self.matching(spec)?);
+            }
+            packages
         };
-        for excluded in self.matching(&args.exclude)?.keys() {
-            selected.remove(excluded);
+        // Like cargo, pass over an exclusion that names nothing.
+        let excluded = args
+            .exclude
+            .iter()
+            .flat_map(|spec| self.members_matching(spec).into_keys());
+        for package in excluded {
+            selected.remove(&package);
         }
         Ok(selected)
     }
 
-    fn matching(&self, specs: &[String]) -> Result<BTreeMap<PackageId, String>> {
-        let mut packages = BTreeMap::new();
-        for spec in specs {
-            let pattern = WildMatch::new(spec);
-            let members = self.metadata.packages.iter();
-            let members = named(members.filter(|package| pattern.matches(&package.name)));
-            if members.is_empty() {
-                packages.extend([self.resolve(spec)?]);
-            }
-            packages.extend(members);
-        }
-        Ok(packages)
+    fn matching(&self, spec: &str) -> Result<BTreeMap<PackageId, String>> {
+        let members = self.members_matching(spec);
+        Ok(if members.is_empty() {
+            [self.resolve(spec)?].into()
+        } else {
+            members
+        })
     }
 
-    /// Asks cargo about a spec that has a version or a URL, or that names a dependency.
+    /// `spec` is a name or a pattern, with or without the start of a version, or a whole id.
+    fn members_matching(&self, spec: &str) -> BTreeMap<PackageId, String> {
+        let (name, version) = spec.split_once('@').unwrap_or((spec, ""));
+        let pattern = WildMatch::new(name);
+        named(self.metadata.packages.iter().filter(|package| {
+            let has_version = package.version.to_string().starts_with(version);
+            (pattern.matches(&package.name) && has_version) || package.id.repr == spec
+        }))
+    }
+
+    /// Asks cargo about any other spec, such as the name of a dependency.
     fn resolve(&self, spec: &str) -> Result<(PackageId, String)> {
         let repr = stdout_of(cargo("pkgid", self.args).arg(spec))?
             .trim()

@@ -9,7 +9,7 @@ use std::process::{Command, ExitCode, ExitStatus};
 use anyhow::{Context, Result, bail};
 use atomic_write_file::AtomicWriteFile;
 
-use super::Output;
+use super::{Output, flags, rlibs};
 use crate::parse::layouts;
 
 const IS_WRAPPER: &str = "CARGO_FUTURE_SIZE_WRAPPING";
@@ -17,23 +17,6 @@ const USERS_WRAPPER: &str = "CARGO_FUTURE_SIZE_INNER_WRAPPER";
 
 /// Cargo sets this while it compiles a package that the command line selects.
 const IS_SELECTED: &str = "CARGO_PRIMARY_PACKAGE";
-
-/// For every crate: its async bodies, with source lines, and the MIR that its dependents need.
-const DESCRIBE: [&str; 5] = [
-    "-Zalways-encode-mir",
-    "-Zdump-mir=coroutine_resume",
-    "-Zmir-include-spans=yes",
-    "-Zverbose-internals",
-    "-Ztrim-diagnostic-paths=no",
-];
-
-/// For the selected crates: lay out every instantiation, used or not, but generate no code.
-const MEASURE: [&str; 4] = [
-    "-Zprint-type-sizes",
-    "-Zno-codegen",
-    "--emit=llvm-bc",
-    "-Clink-dead-code",
-];
 
 /// Makes `cargo` call this program, and this program the wrapper that the user has set.
 pub(super) fn install(cargo: &mut Command, users_wrapper: Option<&Path>) -> Result<()> {
@@ -82,8 +65,8 @@ impl Call<'_> {
         command
     }
 
-    /// Where the output goes, if this call checks a crate for cargo. Others build code that runs
-    /// on the host, or are a build script's probes, which must not find unstable features on.
+    /// Where the output goes, if this call checks a crate for cargo. Others are for code that runs
+    /// at compile time, or are a build script's probes, which must not find unstable features on.
     fn output(&self) -> Option<Output> {
         let after = |flag: &str| self.args.iter().skip_while(|arg| *arg != flag).nth(1);
         let value = |prefix: &str| {
@@ -91,6 +74,9 @@ impl Call<'_> {
             args.find_map(|arg| arg.to_str()?.strip_prefix(prefix))
         };
         value("--json=")?;
+        if after("--crate-type").is_some_and(|kind| kind == "proc-macro") {
+            return None;
+        }
         value("--emit=").filter(|kinds| *kinds == "dep-info,metadata")?;
         let (name, suffix) = (after("--crate-name")?.to_str()?, value("extra-filename=")?);
         let rmeta = Path::new(after("--out-dir")?).join(format!("lib{name}{suffix}.rmeta"));
@@ -101,17 +87,17 @@ impl Call<'_> {
         if output.directory.exists() {
             fs_err::remove_dir_all(&output.directory)?;
         }
-        let mut dump_directory = OsString::from("-Zdump-mir-dir=");
-        dump_directory.push(output.dump_directory());
         let is_selected = env::var_os(IS_SELECTED).is_some();
-
+        fs_err::create_dir_all(output.scratch())?;
         let mut rustc = Command::new(self.program);
-        rustc.args(without_incremental(self.args));
-        rustc.args(DESCRIBE).arg(dump_directory);
-        if is_selected {
-            rustc.args(MEASURE);
+        rustc.args(flags::rewrite(self.args, output, is_selected));
+        let mut result = rustc.env("RUSTC_BOOTSTRAP", "1").output()?;
+        if !result.status.success() && rlibs::are_wanted(&result.stderr) {
+            result = rustc
+                .args(rlibs::provide(self.args, &output.scratch())?)
+                .output()?;
         }
-        let result = rustc.env("RUSTC_BOOTSTRAP", "1").output()?;
+        fs_err::remove_dir_all(output.scratch())?;
         if !result.status.success() {
             // Our flags fill messages with compiler internals, so get the ordinary ones if we can.
             let plain = self.plain().output()?;
@@ -120,7 +106,6 @@ impl Call<'_> {
                 return Ok(plain.status);
             }
         } else if is_selected {
-            fs_err::create_dir_all(&output.directory)?;
             let mut sizes = AtomicWriteFile::open(output.sizes())?;
             sizes.write_all(&result.stdout)?;
             writeln!(sizes, "{}", layouts::END)?;
@@ -129,21 +114,4 @@ impl Call<'_> {
         io::stderr().write_all(&result.stderr)?;
         Ok(result.status)
     }
-}
-
-/// An incremental build prints only what it had to compute again.
-fn without_incremental(args: &[OsString]) -> Vec<&OsString> {
-    let mut kept: Vec<&OsString> = Vec::new();
-    for arg in args {
-        let text = arg.to_string_lossy();
-        let option = text
-            .trim_start_matches("-C")
-            .trim_start_matches("--codegen=");
-        if !option.starts_with("incremental=") {
-            kept.push(arg);
-        } else if option == text {
-            kept.pop();
-        }
-    }
-    kept
 }

@@ -91,7 +91,7 @@ pub(super) fn holdings<'a>(
         let label = match slot.kind {
             SlotKind::Captured => format!("argument {}", slot.name),
             SlotKind::Local => format!("local {}", slot.name),
-            SlotKind::Temporary | SlotKind::Awaited => {
+            SlotKind::Temporary | SlotKind::Awaited | SlotKind::DropFlag => {
                 // Arguments, such as an array's length, change with the very edits we look for.
                 let outer = ty.split(['<', ';']).next().unwrap_or(ty);
                 let closing = if outer.starts_with('[') { "; _]" } else { "" };

@@ -80,7 +80,11 @@ impl Table {
         let Some(value) = metadata.get(TABLE) else {
             return Ok(Table::default());
         };
-        ensure!(value.is_object(), "expected a table");
+        let keys = value.as_object().context("expected a table")?;
+        // Cargo passes `nan` and `inf` on as null, which would read as not set.
+        if let Some((key, _)) = keys.iter().find(|(_, value)| value.is_null()) {
+            bail!("{key}: expected a finite number");
+        }
         let table: Table = serde_path_to_error::deserialize(value)?;
         let is_valid = table.tolerance_percent.is_none_or(|percent| percent >= 0.0);
         ensure!(

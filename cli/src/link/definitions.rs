@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::hidden;
 use super::matching::Match;
 use super::sizes::Instance;
 use crate::collect::{Output, Unit};
@@ -162,14 +163,18 @@ impl<'a> Definitions<'a> {
         Some(best?.1)
     }
 
-    /// An async fn of the current crate that is not generic and yet has no size, which only a
-    /// change in the compiler's output can explain.
+    /// An async fn that is not generic, if the current crate has one and yet no future with a size.
+    /// Only a change in the compiler's output can explain that.
     pub(super) fn missing_from_sizes(&self) -> Option<Path> {
-        let missing = self.current.iter().find(|(path, definition)| {
-            let is_fn = path.depth() == 1 && !definition.is_written_block;
-            is_fn && path.is_plain() && !definition.is_used.get()
+        let mut all = self.current.values();
+        if all.clone().any(|definition| definition.is_used.get()) {
+            return None;
+        }
+        let plain = all.find(|definition| {
+            let path = &definition.outline.path;
+            path.depth() == 1 && path.is_plain() && !definition.is_written_block
         });
-        Some(missing?.0.item())
+        Some(plain?.outline.path.item())
     }
 
     /// The selected packages' definitions that nothing instantiates. A crate and its tests each
@@ -209,7 +214,7 @@ impl<'a> Definition<'a> {
         let Outline { path, span, .. } = &outline;
         let source = sources.get(&span.file);
         let is_written_block = source.starts_async_block(span);
-        let item = super::hidden::as_written(&path.item());
+        let item = hidden::item_as_written(path);
         let signature = item
             .last_name()
             .filter(|_| !is_written_block && !path.is_async_closure())

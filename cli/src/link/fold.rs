@@ -45,6 +45,8 @@ fn name_inner_blocks(futures: &mut [Future], depths: &[usize]) {
         if future.name.form == Form::Fn && !future.is_folded && depth > outermost[&key(future)] {
             future.name.form = Form::Block;
         }
+        // A block that is boxed is not what its fn returns.
+        future.handle.take_if(|_| future.name.form != Form::Fn);
     }
 }
 

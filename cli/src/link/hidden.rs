@@ -1,13 +1,98 @@
-//! Takes the items that our attributes generate out of paths.
+//! Sees through what `#[size_budget]` and `#[auto_box]` generate.
 
-use crate::parse::ty::Path;
+use crate::parse::ty::{Path, Piece, Segment, Type};
 
-pub(super) fn as_written(item: &Path) -> Path {
-    item.clone()
+/// The hidden twin of `f` is `__future_size_f`.
+const TWIN: &str = "__future_size_";
+const HELPER_TRAIT: &str = "__FutureSize";
+
+/// The item that `path` is in, by the name that the user gave it.
+pub(super) fn item_as_written(path: &Path) -> Path {
+    let mut written: Vec<Segment> = Vec::new();
+    for segment in path.item().0 {
+        let twin_of = segment.name().and_then(|name| name.strip_prefix(TWIN));
+        match (&segment, twin_of) {
+            // The twin is nested in its fn, or stands beside it.
+            (_, Some(name)) if written.last().and_then(Segment::name) == Some(name) => {}
+            (Segment::Named { args, .. }, Some(name)) => written.push(Segment::Named {
+                name: name.to_owned(),
+                args: args.clone(),
+            }),
+            _ if segment.name() == Some("_") => {}
+            _ => match fn_around_helper_trait(&segment) {
+                Some(path) => written = item_as_written(&path).0,
+                None => written.push(segment),
+            },
+        }
+    }
+    Path(written).rewrite(&piece_as_written)
 }
-pub(super) fn type_as_written(ty: &crate::parse::ty::Type) -> crate::parse::ty::Type {
-    ty.clone()
+
+/// A trait's method has its twin in a trait that is declared inside the method.
+fn fn_around_helper_trait(segment: &Segment) -> Option<Path> {
+    let Segment::Impl { of: Some(of), .. } = segment else {
+        return None;
+    };
+    let (name, around) = of.as_path()?.0.split_last()?;
+    name.name()?
+        .starts_with(HELPER_TRAIT)
+        .then(|| Path(around.to_vec()))
 }
+
+pub(super) fn type_as_written(ty: &Type) -> Type {
+    ty.rewrite(&piece_as_written)
+}
+
+fn piece_as_written(piece: &Piece) -> Option<Type> {
+    let written = match piece {
+        Piece::Coroutine(path) => Piece::Coroutine(item_as_written(path)),
+        Piece::Path(path) if matches!(Wrapper::of(path), Some((Wrapper::Boxed, _))) => {
+            let future = path.arguments().first()?;
+            Piece::Path(Path(vec![Segment::Named {
+                name: "Boxed".to_owned(),
+                args: vec![type_as_written(future)],
+            }]))
+        }
+        _ => return None,
+    };
+    Some(Type(vec![written]))
+}
+
+/// An argument that is a pattern gets a name such as `__future_size_arg1`, and `#[async_trait]`
+/// renames `self`.
 pub(super) fn variable_as_written(name: &str) -> &str {
-    name
+    match name {
+        "__self" => "self",
+        _ => name.strip_prefix(TWIN).unwrap_or(name),
+    }
+}
+
+/// A type in which `#[auto_box]` returns a future.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Wrapper {
+    Boxed,
+    /// Has room for the future, or else for a box.
+    Inline,
+    /// The standard box, on its way to being a `dyn Future`.
+    Dyn,
+}
+
+impl Wrapper {
+    /// The wrapper that `path` may be, with the future in it.
+    pub(super) fn of(path: &Path) -> Option<(Wrapper, &Path)> {
+        let (future, rest) = path.arguments().split_first()?;
+        let [Piece::Coroutine(future)] = &future.0[..] else {
+            return None;
+        };
+        // The attribute makes the future in a closure, whereas a plain async fn's body is in none.
+        let is_in_closure = future.depth() == 2;
+        let wrapper = match (path.last_name()?, rest) {
+            // Without the marker, it is a caller's own `boxed(..)`.
+            ("Boxed", [marker]) if marker.as_path()?.last_name()? == "PhantomPinned" => Self::Boxed,
+            ("Inline", [_]) if is_in_closure => Self::Inline,
+            ("Box", []) if is_in_closure => Self::Dyn,
+            _ => return None,
+        };
+        Some((wrapper, future))
+    }
 }

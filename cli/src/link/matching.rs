@@ -151,9 +151,6 @@ impl Match {
 }
 
 /// How many generic arguments the innermost fn has. A fn's have no defaults.
-fn fn_arity(path: &Path) -> Option<usize> {
-    path.0.iter().rev().find_map(|segment| match segment {
-        Segment::Named { args, .. } => Some(args.len()),
-        _ => None,
-    })
+fn fn_arity(path: &Path) -> usize {
+    path.item().arguments().len()
 }

@@ -11,17 +11,18 @@ mod sizes;
 mod slots;
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path;
 
 use anyhow::{Context, Result, bail};
 
 use self::definitions::{Definitions, Found};
 use self::sizes::{Instance, Sizes};
 use crate::collect::Unit;
-use crate::model::{Future, FutureId, Location, Program, Unmeasured};
+use crate::model::{Future, FutureId, Handle, Location, Program, Unmeasured};
 use crate::name::{Form, Name};
+use crate::parse::ty::Path;
 
-pub(crate) fn link(units: &[Unit], root: &Path, pointer_size: u64) -> Result<Program> {
+pub(crate) fn link(units: &[Unit], root: &path::Path, pointer_size: u64) -> Result<Program> {
     let mut linker = Linker {
         program: Program {
             pointer_size,
@@ -30,6 +31,7 @@ pub(crate) fn link(units: &[Unit], root: &Path, pointer_size: u64) -> Result<Pro
         definitions: Definitions::new(root),
         crates: units.iter().map(|unit| &*unit.crate_name).collect(),
         known: HashMap::new(),
+        occurrences: HashMap::new(),
         depths: Vec::new(),
     };
     for unit in units {
@@ -51,16 +53,18 @@ struct Linker<'a> {
     crates: HashSet<&'a str>,
     /// A future shows up in every crate that uses it, and again in a crate's tests.
     known: HashMap<Identity, FutureId>,
+    /// How often the current crate has had each.
+    occurrences: HashMap<Identity, usize>,
     /// For each future, how many closures and blocks deep it is in its fn.
     depths: Vec<usize>,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Identity {
     package: Option<String>,
     name: Name,
-    /// The closures and blocks that lead to it, which differ between a fn's blocks.
-    nesting: Vec<u32>,
+    /// Tells apart those that one crate has several of, such as `f<a::Id>` and `f<b::Id>`.
+    occurrence: usize,
     location: Option<Location>,
     size: u64,
 }
@@ -75,9 +79,13 @@ impl<'a> Linker<'a> {
         let text = String::from_utf8_lossy(&text);
         let (instances, mut sizes) = Sizes::parse(&text)?;
         self.definitions.note_concrete(&instances);
+        self.occurrences.clear();
         for instance in &instances {
             let id = self.add_instance(instance, unit, is_described, &sizes);
             sizes.register(instance, id);
+        }
+        for (id, handle) in sizes.wrapped() {
+            self.program.futures[id.0].handle = Some(handle);
         }
         if !is_described {
             self.program.undescribed.insert(unit.crate_name.clone());
@@ -117,13 +125,18 @@ impl<'a> Linker<'a> {
             _ => path,
         };
         let is_written_block = definition.map_or(path.depth() > 1, |found| found.is_written_block);
-        let identity = Identity {
+        let mut identity = Identity {
             package: home.and_then(|home| home.package.clone()),
             name: name(home, path, is_written_block),
-            nesting: path.nesting(),
+            occurrence: 0,
             location: definition.map(|definition| definition.location.clone()),
             size: instance.layout.size,
         };
+        // An async closure has a second body for being called by value, which says nothing new.
+        if identity.name.form != Form::Closure {
+            let count = self.occurrences.entry(identity.clone()).or_default();
+            identity.occurrence = std::mem::replace(count, *count + 1);
+        }
         if let Some(id) = self.known.get(&identity) {
             return *id;
         }
@@ -143,7 +156,10 @@ impl<'a> Linker<'a> {
             states: machine.states,
             body: None,
             is_folded: false,
-            returns: is_boxed_by_macro.then_some(2 * self.program.pointer_size),
+            handle: is_boxed_by_macro.then_some(Handle {
+                size: 2 * self.program.pointer_size,
+                is_box: true,
+            }),
             dump: definition.map(|definition| definition.dump.clone()),
         });
         self.depths.push(path.depth());
@@ -176,7 +192,7 @@ impl<'a> Linker<'a> {
     }
 }
 
-fn name(home: Option<&Unit>, path: &crate::parse::ty::Path, is_written_block: bool) -> Name {
+fn name(home: Option<&Unit>, path: &Path, is_written_block: bool) -> Name {
     let form = match is_written_block {
         _ if path.is_async_closure() => Form::Closure,
         true => Form::Block,
@@ -184,7 +200,7 @@ fn name(home: Option<&Unit>, path: &crate::parse::ty::Path, is_written_block: bo
     };
     Name {
         krate: home.map(|unit| unit.crate_name.clone()),
-        item: hidden::as_written(&path.item()),
+        item: hidden::item_as_written(path),
         form,
         rank: 0,
     }

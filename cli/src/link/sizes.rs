@@ -4,10 +4,14 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use crate::model::FutureId;
+use super::hidden::Wrapper;
+use crate::model::{FutureId, Handle};
 use crate::parse::layouts::{self, Layout, Variant};
-use crate::parse::ty::{Path, Piece, Segment, Type};
+use crate::parse::ty::{Path, Piece, Type};
 use crate::parse::ty_reader::CoroutineType;
+
+/// The alignment of the room in `#[auto_box(inline = ..)]`.
+const INLINE_ALIGN: u64 = 16;
 
 /// An async body, laid out for one set of generic arguments.
 pub(super) struct Instance<'a> {
@@ -36,6 +40,7 @@ pub(super) struct Sizes {
 struct Held {
     id: FutureId,
     size: u64,
+    align: u64,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -70,8 +75,8 @@ impl Sizes {
     }
 
     pub(super) fn register(&mut self, instance: &Instance, id: FutureId) {
-        let size = instance.layout.size;
-        let held = Held { id, size };
+        let Layout { size, align, .. } = instance.layout;
+        let held = Held { id, size, align };
         self.futures.insert(instance.ty.path.clone(), held);
         self.futures_by_short_path
             .entry(ShortPath::of(&instance.ty.path))
@@ -82,6 +87,24 @@ impl Sizes {
     fn future(&self, path: &Path) -> Option<Held> {
         let by_short_path = || *self.futures_by_short_path.get(&ShortPath::of(path))?;
         self.futures.get(path).copied().or_else(by_short_path)
+    }
+
+    /// The futures that `#[auto_box]` may have wrapped, with what their fns would then return.
+    pub(super) fn wrapped(&self) -> impl Iterator<Item = (FutureId, Handle)> {
+        self.types.iter().filter_map(|(ty, size)| {
+            let (wrapper, future) = Wrapper::of(ty.as_path()?)?;
+            let future = self.futures.get(future)?;
+            let fits = future.size <= *size && future.align <= INLINE_ALIGN;
+            let handle = Handle {
+                size: if wrapper == Wrapper::Dyn {
+                    2 * size
+                } else {
+                    *size
+                },
+                is_box: wrapper != Wrapper::Inline || !fits,
+            };
+            Some((future.id, handle))
+        })
     }
 
     pub(super) fn size_of(&self, ty: &Type) -> Option<u64> {
@@ -108,15 +131,17 @@ impl Sizes {
             }
             [Piece::Tuple(members)] => &members[..],
             [Piece::Array { element, .. }] => std::slice::from_ref(element),
-            [Piece::Path(path)] if path.last_name() != Some("Box") => match path.0.last() {
-                Some(Segment::Named { args, .. }) => args,
-                _ => &[][..],
-            },
+            [Piece::Path(path)] if !has_fixed_size(path) => path.arguments(),
             _ => &[],
         };
         let inside = parts.iter().flat_map(|part| self.futures_in(part, room));
         inside.collect()
     }
+}
+
+/// Whether the type stays as it is when a future among its arguments shrinks.
+fn has_fixed_size(path: &Path) -> bool {
+    matches!(path.last_name(), Some("Box" | "Boxed")) || Wrapper::of(path).is_some()
 }
 
 fn primitive_size(ty: &Type) -> Option<u64> {

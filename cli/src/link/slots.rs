@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::definitions::Found;
+use super::hidden;
 use super::sizes::{Instance, Sizes};
 use crate::model::{Location, Slot, SlotKind, State};
 use crate::parse::layouts::{Field, Variant};
 use crate::parse::outline::{AWAITED, Outline};
-use crate::parse::ty::Type;
+use crate::parse::ty::{Piece, Type};
 
 /// How the sizes name a temporary, before its index among the saved locals.
 const TEMPORARY: &str = ".coroutine_field";
@@ -122,7 +123,10 @@ impl<'a> Builder<'a> {
     fn saved_type(&self, saved: usize) -> Option<Type> {
         let arguments = &self.found?.arguments;
         let declared = self.outline()?.saved[saved].ty.as_ref()?;
-        Some(declared.rewrite(&|path| arguments.get(path).cloned()))
+        Some(declared.rewrite(&|piece| match piece {
+            Piece::Path(path) => arguments.get(path).cloned(),
+            _ => None,
+        }))
     }
 
     fn slot(&mut self, field: &'a Field<'a>, saved: Option<usize>) -> usize {
@@ -132,6 +136,9 @@ impl<'a> Builder<'a> {
         let (kind, name) = match field.name {
             name if field.is_captured => (SlotKind::Captured, name),
             AWAITED => (SlotKind::Awaited, "await"),
+            name if name.starts_with(TEMPORARY) && field.ty == Some("bool") => {
+                (SlotKind::DropFlag, "drop flag")
+            }
             name if name.starts_with(TEMPORARY) => (SlotKind::Temporary, "temporary"),
             name => (SlotKind::Local, name),
         };
@@ -143,10 +150,10 @@ impl<'a> Builder<'a> {
             .iter()
             .flat_map(|ty| self.sizes.futures_in(ty, field.size));
         self.slots.push(Slot {
-            name: super::hidden::variable_as_written(name).to_owned(),
+            name: hidden::variable_as_written(name).to_owned(),
             kind,
             futures: futures.collect(),
-            ty: ty.map(|ty| super::hidden::type_as_written(&ty).short().to_string()),
+            ty: ty.map(|ty| hidden::type_as_written(&ty).short().to_string()),
             size: field.size,
             location,
             saved,

@@ -43,6 +43,8 @@ pub(crate) struct Statement {
     pub overwrites: bool,
     pub reads: Vec<Variable>,
     pub is_borrow: bool,
+    /// Whether it only asks which variant an enum is.
+    pub is_variant_test: bool,
 }
 
 pub(crate) fn parse(text: &str) -> Option<Flow> {
@@ -109,6 +111,7 @@ impl Flow {
                 .is_some_and(|found| is_whole(&place[found.end()..])),
             reads: variables(value, awaits),
             is_borrow: value.starts_with('&'),
+            is_variant_test: value.starts_with("discriminant("),
         });
         Some(())
     }

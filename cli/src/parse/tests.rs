@@ -1,1 +1,197 @@
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
 
+use super::source::Source;
+use super::span::Span;
+use super::ty::Type;
+use super::{flow, layouts, outline};
+
+// What rustc 1.95 prints for `sample.rs` in that folder.
+const SIZES: &str = include_str!("../../tests/fixtures/compiler-output/sizes.txt");
+const DUMP: &str = include_str!("../../tests/fixtures/compiler-output/upload.mir");
+
+fn totals(text: &str) -> anyhow::Result<Vec<u64>> {
+    let layouts = layouts::parse(text)?;
+    let futures = layouts.iter().filter(|layout| layout.is_coroutine());
+    Ok(futures.map(|layout| layout.size).collect())
+}
+
+#[test]
+fn sizes_give_each_state_its_fields() {
+    let layouts = layouts::parse(SIZES).unwrap();
+    let upload = &layouts[0];
+    assert_eq!((upload.size, upload.align), (1044, 4));
+    let fields = upload.variants[1].fields.iter();
+    let mut fields: Vec<_> = fields.map(|field| (field.name, field.size)).collect();
+    fields.sort();
+    assert_eq!(
+        fields,
+        [("__awaitee", 8), ("id", 4), ("kept", 30), ("scratch", 1000)]
+    );
+}
+
+#[test]
+fn what_a_macro_prints_among_the_sizes_is_passed_over() {
+    let noisy = format!("expanding\r\nno end of line{}", SIZES.replace('\n', "\r\n"));
+    assert_eq!(totals(&noisy).unwrap(), [1044]);
+}
+
+#[test]
+fn an_unknown_line_among_the_sizes_is_an_error() {
+    let error = totals(&SIZES.replace("upvar", "capture")).unwrap_err();
+    assert!(error.to_string().contains("capture `.id`"), "{error}");
+}
+
+#[test]
+fn a_dump_gives_saved_locals_their_names_types_and_lines() {
+    let outline = outline::parse(DUMP).unwrap();
+    assert_eq!(outline.path.to_string(), "upload::{closure#0}");
+    assert_eq!(outline.awaits, [[0, 1, 2]]);
+    let saved = outline.saved.iter().map(|saved| {
+        let (name, ty) = (saved.name.as_ref().unwrap(), saved.ty.as_ref().unwrap());
+        format!("{name}: {} at {}", ty.short(), saved.span.line)
+    });
+    let expected = [
+        "scratch: [u8; 1000] at 2",
+        "kept: [u8; 30] at 3",
+        "__awaitee: Ready<u32> at 5",
+    ];
+    assert_eq!(saved.collect::<Vec<_>>(), expected);
+    assert_eq!(outline.captures[&0].name, "id");
+}
+
+#[test]
+fn types_lose_the_compilers_internals() {
+    let cases = [
+        ("&'{erased} mut std::vec::Vec<u8>", "&mut Vec<u8>"),
+        ("a::View<'{erased}>", "View"),
+        (
+            "[u8; ValTree(Leaf(0x00000000000001f4): usize)]",
+            "[u8; 500]",
+        ),
+        (
+            "K<ValTree(Leaf(0xfd): i8), ValTree(Leaf(0x01): bool)>",
+            "K<-3, true>",
+        ),
+        ("K<ValTree(Leaf(0x0000003e): char), N/#1>", "K<'>', N>"),
+        (
+            "std::boxed::Box<(dyn a::Tr + std::marker::Send + '{erased})>",
+            "Box<(dyn Tr + Send)>",
+        ),
+        ("for<Region(BrAnon)> fn(&'^0 str) -> u8", "fn(&str) -> u8"),
+        (
+            "fn() -> Opaque(DefId(0:6 ~ b[8f53]::tick::{opaque#0}), []) {m::tick}",
+            "{fn tick}",
+        ),
+        (
+            "{f::{closure#1} closure_kind_ty=i8 upvar_tys=(u8,)}",
+            "{closure}",
+        ),
+        (
+            "{static m::<impl a::Tr for u8>::r#go::{closure#0} upvar_tys=()}",
+            "{async <u8 as Tr>::go}",
+        ),
+        (
+            "{static m::inner#1::{closure#0} upvar_tys=()}",
+            "{async inner}",
+        ),
+    ];
+    for (printed, shown) in cases {
+        assert_eq!(Type::parse(printed).unwrap().short().to_string(), shown);
+    }
+}
+
+#[test]
+fn endless_nesting_is_refused() {
+    assert_eq!(Type::parse(&"(".repeat(100_000)), None);
+}
+
+#[test]
+fn a_path_can_have_spaces_and_a_drive() {
+    let span = Span::parse(r"C:\My Code: new\lib.rs:3:5: 4:11").unwrap();
+    assert_eq!(
+        (&*span.file, span.line, span.end_line),
+        (r"C:\My Code: new\lib.rs", 3, 4)
+    );
+}
+
+#[test]
+fn a_signature_is_found_from_its_body_or_its_attribute() {
+    let text = "\u{feff}async fn a() { async {} }\r\n#[traced]\r\nasync fn b(\r\n) {}\r\n";
+    let source = Source::parse(text);
+    let at = |line, column| Span::parse(&format!("f:{line}:{column}: 9:9")).unwrap();
+    assert_eq!(source.signature_line("b", &at(4, 3)), Some(3));
+    assert_eq!(source.signature_line("b", &at(2, 1)), Some(3));
+    assert!(source.starts_async_block(&at(1, 16)));
+    assert!(!source.starts_async_block(&at(1, 1)));
+}
+
+/// `text` with up to 40 characters replaced by others that mean something in it.
+fn garbled(text: &'static str) -> impl Strategy<Value = String> {
+    let fragments = [
+        "",
+        "9",
+        "0",
+        "99999999999999999999",
+        "\n",
+        "`",
+        ": ",
+        "{",
+        ")",
+        "<",
+        "é",
+        "'",
+    ];
+    (any::<Index>(), 0..40usize, select(fragments.to_vec())).prop_map(move |(at, cut, fragment)| {
+        let start = at.index(text.len());
+        let end = text.len().min(start + cut * cut / 40);
+        format!("{}{fragment}{}", &text[..start], &text[end..])
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 1000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn truncated_sizes_are_an_error(length in 0..SIZES.trim_end().len()) {
+        prop_assert!(totals(&SIZES[..length]).is_err());
+    }
+
+    #[test]
+    fn garbled_sizes_are_an_error_or_right(text in garbled(SIZES)) {
+        if let Ok(totals) = totals(&text) {
+            prop_assert_eq!(totals, [1044]);
+        }
+    }
+
+    #[test]
+    fn a_truncated_dump_has_no_flow(length in 0..DUMP.trim_end().len()) {
+        prop_assert!(flow::parse(&DUMP[..length]).is_none());
+    }
+
+    #[test]
+    fn a_garbled_dump_is_refused_or_consistent(text in garbled(DUMP)) {
+        if let Some(outline) = outline::parse(&text) {
+            prop_assert!(outline.awaits.concat().iter().all(|saved| *saved < outline.saved.len()));
+        }
+        if let Some(flow) = flow::parse(&text) {
+            prop_assert!(flow.resumes.len() <= 1);
+        }
+    }
+
+    #[test]
+    fn any_text_is_a_type_that_prints_or_is_refused(
+        text in r"(\{static |\{closure#0\}|ValTree\(Leaf\(0x|\): i8\)|for<| as |::|[a0<>(){}\[\];,'& é]){0,12}"
+    ) {
+        if let Some(ty) = Type::parse(&text) {
+            let shown = ty.short().to_string();
+            prop_assert!(!shown.contains("{static "), "{}", shown);
+        }
+    }
+}

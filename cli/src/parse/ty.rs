@@ -38,38 +38,51 @@ impl Type {
         }
     }
 
-    /// The type with `replace` tried on each path in it, outermost first.
-    pub(crate) fn rewrite(&self, replace: &impl Fn(&Path) -> Option<Type>) -> Type {
-        let pieces = self.0.iter().flat_map(|piece| match piece {
-            Piece::Path(path) => match replace(path) {
-                Some(replacement) => replacement.0,
-                None => vec![Piece::Path(path.rewrite(replace))],
-            },
-            Piece::Tuple(members) => vec![Piece::Tuple(rewrite_all(members, replace))],
-            Piece::Array { element, length } => vec![Piece::Array {
-                element: element.rewrite(replace),
-                length: length.as_ref().map(|length| length.rewrite(replace)),
-            }],
-            Piece::Coroutine(path) => vec![Piece::Coroutine(path.rewrite(replace))],
-            Piece::Closure(path) => vec![Piece::Closure(path.rewrite(replace))],
-            Piece::Function(path) => vec![Piece::Function(path.rewrite(replace))],
-            Piece::Text(_) => vec![piece.clone()],
+    /// The type with `replace` tried on each piece in it, outermost first.
+    pub(crate) fn rewrite(&self, replace: &impl Fn(&Piece) -> Option<Type>) -> Type {
+        let pieces = self.0.iter().flat_map(|piece| match replace(piece) {
+            Some(replacement) => replacement.0,
+            None => vec![piece.rewrite_inside(replace)],
         });
         Type(pieces.collect())
     }
 
     /// The type as a user writes it, without module paths.
     pub(crate) fn short(&self) -> Type {
-        self.rewrite(&|path| Some(Type(vec![Piece::Path(path.short())])))
+        self.rewrite(&Piece::short)
     }
 }
 
-fn rewrite_all(types: &[Type], replace: &impl Fn(&Path) -> Option<Type>) -> Vec<Type> {
+impl Piece {
+    fn rewrite_inside(&self, replace: &impl Fn(&Piece) -> Option<Type>) -> Piece {
+        match self {
+            Piece::Path(path) => Piece::Path(path.rewrite(replace)),
+            Piece::Tuple(members) => Piece::Tuple(rewrite_all(members, replace)),
+            Piece::Array { element, length } => Piece::Array {
+                element: element.rewrite(replace),
+                length: length.as_ref().map(|length| length.rewrite(replace)),
+            },
+            Piece::Coroutine(path) => Piece::Coroutine(path.rewrite(replace)),
+            Piece::Closure(path) => Piece::Closure(path.rewrite(replace)),
+            Piece::Function(path) => Piece::Function(path.rewrite(replace)),
+            Piece::Text(_) => self.clone(),
+        }
+    }
+
+    pub(crate) fn short(&self) -> Option<Type> {
+        match self {
+            Piece::Path(path) => Some(Type(vec![Piece::Path(path.short())])),
+            _ => None,
+        }
+    }
+}
+
+fn rewrite_all(types: &[Type], replace: &impl Fn(&Piece) -> Option<Type>) -> Vec<Type> {
     types.iter().map(|ty| ty.rewrite(replace)).collect()
 }
 
 impl Path {
-    fn rewrite(&self, replace: &impl Fn(&Path) -> Option<Type>) -> Path {
+    pub(crate) fn rewrite(&self, replace: &impl Fn(&Piece) -> Option<Type>) -> Path {
         let segments = self.0.iter().map(|segment| match segment {
             Segment::Named { name, args } => Segment::Named {
                 name: name.clone(),
@@ -89,7 +102,7 @@ impl Path {
         let item = self.item();
         let is_member = matches!(&item.0[..], [.., owner, _] if owner.is_type());
         let start = item.0.len().saturating_sub(if is_member { 2 } else { 1 });
-        Path(item.0[start..].to_vec()).rewrite(&|path| Some(Type(vec![Piece::Path(path.short())])))
+        Path(item.0[start..].to_vec()).rewrite(&Piece::short)
     }
 
     /// The path without closures and async bodies: the item that they are written in.
@@ -120,6 +133,14 @@ impl Path {
     /// The last name in the path, such as that of the fn around an async body.
     pub(crate) fn last_name(&self) -> Option<&str> {
         self.0.iter().rev().find_map(Segment::name)
+    }
+
+    /// The generic arguments of the last segment.
+    pub(crate) fn arguments(&self) -> &[Type] {
+        match self.0.last() {
+            Some(Segment::Named { args, .. }) => args,
+            _ => &[],
+        }
     }
 
     /// The first name of the path, or those of its type and trait: a crate, if it is foreign.

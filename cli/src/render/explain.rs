@@ -9,14 +9,12 @@ use crate::model::Program;
 pub(crate) fn render(program: &Program, explanation: &Explanation) -> Vec<String> {
     let names = Names::of(program);
     let future = explanation.future;
-    let boxed = future
-        .returns
-        .map(|size| format!(" on the heap; the fn returns {size}"));
+
     let title = format!(
         "{} is {} bytes{}  {}",
         paint(STRONG, names.full(&future.name)),
         future.size,
-        boxed.unwrap_or_default(),
+        wording::handle(future),
         paint(FAINT, place(future.location.as_ref())),
     );
     let has_awaits = !program.innermost(future).states.is_empty();

@@ -29,6 +29,7 @@ pub(crate) fn report(report: &Report) -> Value {
     json!({
         "total": report.total,
         "futures": Value::from_iter(report.futures.iter().copied().map(future)),
+        "dependency_futures": Value::from_iter(report.program.foreign().into_iter().map(future)),
         "culprits": Value::from_iter(culprits),
         "unmeasured": Value::from_iter(unmeasured),
     })
@@ -101,8 +102,8 @@ fn future(future: &Future) -> Value {
     let identity = json!({
         "name": future.name.to_string(),
         "size": future.size,
-        "returns": future.returns.unwrap_or(future.size),
-        "boxed": future.returns.is_some(),
+        "returns": future.handle.map_or(future.size, |handle| handle.size),
+        "boxed": future.handle.is_some_and(|handle| handle.is_box),
         "package": future.package,
     });
     merge(identity, place(future.location.as_ref()))
@@ -120,7 +121,7 @@ fn field(part: &Part) -> Value {
         _ if part.is_reserved => "reserved",
         SlotKind::Captured => "captured",
         SlotKind::Local => "local",
-        SlotKind::Temporary => "temporary",
+        SlotKind::Temporary | SlotKind::DropFlag => "temporary",
         SlotKind::Awaited => "awaited",
     };
     let ty = part.slot.ty.as_deref().unwrap_or_default();

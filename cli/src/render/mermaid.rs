@@ -16,13 +16,17 @@ pub(crate) fn render(program: &Program, explanation: &Explanation) -> Vec<String
     let mut previous = "[*]".to_owned();
     for (index, state) in explanation.states.iter().enumerate() {
         let id = format!("s{index}");
-        let title = escape(&wording::state_title(state, has_awaits));
+        // In quotes, the colon of `file:line` can stay as it is.
+        let title = escape(&wording::state_title(state, has_awaits)).replace("#58;", ":");
         let mark = if state.is_largest {
             ", the largest"
         } else {
             ""
         };
-        lines.push(format!("    {id} : {title}, {} bytes{mark}", state.size));
+        lines.push(format!(
+            "    state \"{title}, {} bytes{mark}\" as {id}",
+            state.size
+        ));
         for part in &state.parts {
             let ty = abbreviate(part.slot.ty.as_deref().unwrap_or_default());
             let text = format!("{} {} {ty}", part.slot.size, wording::part_name(part));

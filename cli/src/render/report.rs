@@ -1,6 +1,7 @@
 //! The report as text.
 
 use super::text::{BAR, FAINT, Names, STRONG, count, paint, place, table};
+use super::wording;
 use crate::analysis::culprits::Culprit;
 use crate::guard::record::Setup;
 use crate::model::{Future, Program};
@@ -44,7 +45,11 @@ fn futures(report: &Report, names: &Names) -> Vec<String> {
         shown => format!("The largest {shown} of {total}"),
     };
     let setup = paint(FAINT, format!("({compiler}, {target}, {profile})"));
-    let mut lines = vec![format!("{} {setup}", paint(STRONG, heading))];
+    let foreign = match report.program.foreign().len() {
+        0 => String::new(),
+        foreign => format!(", which use {foreign} from dependencies"),
+    };
+    let mut lines = vec![format!("{}{foreign} {setup}", paint(STRONG, heading))];
 
     let largest = report
         .futures
@@ -52,13 +57,10 @@ fn futures(report: &Report, names: &Names) -> Vec<String> {
         .map_or(1, |future| future.size.max(1));
     let rows = report.futures.iter().map(|future| {
         let length = (u128::from(future.size) * u128::from(BAR_WIDTH)).div_ceil(largest.into());
-        let boxed = future
-            .returns
-            .map(|size| format!(" (on the heap; returns {size})"));
         vec![
             future.size.to_string(),
             paint(BAR, "█".repeat(length as usize)),
-            names.brief(&future.name) + &boxed.unwrap_or_default(),
+            names.brief(&future.name) + &wording::handle(future),
             paint(FAINT, place(future.location.as_ref())),
         ]
     });

@@ -1,6 +1,6 @@
 //! The pieces that all text output is made of.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
@@ -17,7 +17,8 @@ pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const BAR: Style = AnsiColor::Cyan.on_default();
 
-/// Longer names lose their generic arguments, and longer types their ends.
+const LONG_NAME: usize = 32;
+/// Longer names and types lose their middles.
 const WIDEST_CELL: usize = 64;
 
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
@@ -43,11 +44,14 @@ pub(super) fn table(numeric: usize, rows: impl IntoIterator<Item = Vec<String>>)
     lines.collect()
 }
 
-pub(super) fn abbreviate(ty: &str) -> String {
-    match ty.char_indices().nth(WIDEST_CELL) {
-        Some((end, _)) => format!("{}..", &ty[..end]),
-        None => ty.to_owned(),
+pub(super) fn abbreviate(text: &str) -> String {
+    let characters: Vec<char> = text.chars().collect();
+    if characters.len() <= WIDEST_CELL {
+        return text.to_owned();
     }
+    let start = String::from_iter(&characters[..WIDEST_CELL * 2 / 3]);
+    let end = String::from_iter(&characters[characters.len() - WIDEST_CELL / 3..]);
+    format!("{start}…{end}")
 }
 
 /// A dependency's file is shown from its package's folder on.
@@ -64,20 +68,31 @@ pub(super) fn place(location: Option<&Location>) -> String {
     format!("{}:{line}", inside.as_deref().unwrap_or(path).display())
 }
 
-/// Spells names without their crate when there is only one.
+/// Spells names briefly, but never so that two read the same.
 pub(super) struct Names {
     has_several_crates: bool,
+    /// How many of the selected packages' fns have each tail.
+    tails: HashMap<String, usize>,
 }
 
 impl Names {
     pub(super) fn of(program: &Program) -> Names {
-        let measured = program.futures.iter().map(|future| &future.name);
-        let names = measured.chain(program.unmeasured.iter().map(|item| &item.name));
-        let crates: HashSet<_> = names.filter_map(|name| name.krate.as_ref()).collect();
+        let listed = program.futures.iter().filter(|future| future.is_listed());
+        let unmeasured = program.unmeasured.iter().map(|item| &item.name);
+        let mut crates = HashSet::new();
+        let mut tails = HashMap::new();
+        for name in listed.map(|future| &future.name).chain(unmeasured) {
+            crates.insert(&name.krate);
+            *tails.entry(name.tail().to_string()).or_default() += 1;
+        }
         let has_several_crates = crates.len() > 1;
-        Names { has_several_crates }
+        Names {
+            has_several_crates,
+            tails,
+        }
     }
 
+    /// Without the crate if there is only one.
     pub(super) fn full(&self, name: &Name) -> String {
         match self.has_several_crates {
             true => name.to_string(),
@@ -85,18 +100,24 @@ impl Names {
         }
     }
 
-    /// Short enough for a table, if leaving out generic arguments can make it so.
-    pub(super) fn brief(&self, name: &Name) -> String {
-        match self.full(name) {
-            full if full.len() <= WIDEST_CELL => full,
-            _ if self.has_several_crates => name.without_arguments(),
-            _ => name.local_without_arguments(),
+    /// A long name loses its modules, which the file beside it gives.
+    fn unambiguous(&self, name: &Name) -> String {
+        let (full, tail) = (self.full(name), name.tail().to_string());
+        let is_unique = name.krate.is_some() && self.tails.get(&tail) == Some(&1);
+        if full.len() > LONG_NAME && is_unique {
+            tail
+        } else {
+            full
         }
+    }
+
+    pub(super) fn brief(&self, name: &Name) -> String {
+        abbreviate(&self.unambiguous(name))
     }
 
     /// The command that explains `name`, quoted for a shell.
     pub(super) fn explain_command(&self, name: &Name) -> String {
-        let name = self.full(name);
+        let name = self.unambiguous(name);
         let is_plain = name
             .chars()
             .all(|c| c.is_alphanumeric() || "_:".contains(c));

@@ -4,7 +4,7 @@ use super::text::{Names, abbreviate, place};
 use crate::analysis::advice::{Advice, Fix};
 use crate::analysis::contents::{Contents, Part};
 use crate::guard::check::{Failure, Finding, Growth, Limit};
-use crate::model::{Future, SlotKind};
+use crate::model::{Future, Handle, SlotKind};
 use crate::name::Form;
 
 /// Up to this size, `#[auto_box]` without arguments leaves a future as it is.
@@ -13,7 +13,19 @@ const AUTO_BOX_THRESHOLD: u64 = 2048;
 const MOST_PARTS: usize = 3;
 const MOST_CONSEQUENCES: usize = 5;
 
-pub(super) const OVERHEAD: &str = "(tag and padding)";
+pub(super) const OVERHEAD: &str = "(tag, flags and padding)";
+
+/// What to add to a future's name or size if its fn returns something else.
+pub(super) fn handle(future: &Future) -> String {
+    match future.handle {
+        Some(Handle { size, is_box: true }) => format!(" (on the heap; returns {size})"),
+        Some(Handle {
+            size,
+            is_box: false,
+        }) => format!(" (inline; returns {size})"),
+        None => String::new(),
+    }
+}
 
 pub(super) fn state_title(state: &Contents, has_awaits: bool) -> String {
     match state.location {
@@ -29,7 +41,7 @@ pub(super) fn part_name(part: &Part) -> String {
         SlotKind::Captured if part.layer.name.form == Form::Fn => format!("{name} (argument)"),
         SlotKind::Captured => format!("{name} (captured)"),
         SlotKind::Local => name.clone(),
-        SlotKind::Temporary => "(temporary)".to_owned(),
+        SlotKind::Temporary | SlotKind::DropFlag => "(temporary)".to_owned(),
         SlotKind::Awaited => "(awaited)".to_owned(),
     };
     match part.is_reserved {
@@ -58,6 +70,11 @@ pub(super) fn advice(advice: &Advice, names: &Names) -> String {
         )
     };
     match &advice.fix {
+        Fix::Scope { part, before } if part.slot.kind == SlotKind::Temporary => format!(
+            "End the statement that makes {} before the await at {}: take what you need from it in a `let` of its own.",
+            value(part),
+            place(before.location.as_ref()),
+        ),
         Fix::Scope { part, before } => format!(
             "Scope {} in a block that ends before the await at {}: it is not used after that.",
             value(part),
@@ -65,6 +82,12 @@ pub(super) fn advice(advice: &Advice, names: &Names) -> String {
         ),
         Fix::Heap(part) if part.slot.kind == SlotKind::Awaited => {
             format!("Wrap {} in `future_size::boxed(|| ..)`.", value(part))
+        }
+        Fix::Heap(part) if part.slot.kind == SlotKind::Temporary => {
+            format!(
+                "Put {} in a `Box`, or finish with it before the await.",
+                value(part)
+            )
         }
         Fix::Heap(part) => format!("Move {} to the heap, in a `Box` or a `Vec`.", value(part)),
         Fix::Borrow(copies) => {

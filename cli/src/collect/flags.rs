@@ -1,0 +1,82 @@
+//! The compiler flags that get us the data. `docs/cargo-future-size.md` lists them for users.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::Output;
+
+/// For every crate: its async bodies, with source lines, and the MIR that its dependents need.
+const DESCRIBE: [&str; 5] = [
+    "-Zalways-encode-mir",
+    "-Zdump-mir=coroutine_resume",
+    "-Zmir-include-spans=yes",
+    "-Zverbose-internals",
+    "-Ztrim-diagnostic-paths=no",
+];
+
+/// For the selected crates: print the layouts of all that they instantiate, used or not.
+const MEASURE: [&str; 3] = [
+    "-Zprint-type-sizes",
+    "-Clink-dead-code",
+    // Without codegen, other passes lay out a future only by chance. The lint behind this flag
+    // needs the size of every value that is moved, and this limit keeps it silent.
+    "-Zmove-size-limit=2000000000",
+];
+
+/// rustc finds a library's instantiations for its metadata, even if it generates no code. It does
+/// not for any other kind of crate, so we have it treat them all as libraries.
+const AS_LIBRARY: [&str; 3] = ["--crate-type=lib", "--emit=llvm-bc", "-Zno-codegen"];
+
+/// A test harness cannot be a library, so it gets the cheapest code that rustc can generate.
+const CHEAP_CODE: [&str; 3] = [
+    "-Ccodegen-units=1",
+    "-Cno-prepopulate-passes",
+    "-Cdebuginfo=0",
+];
+
+/// Cargo's arguments for checking a crate, changed to fill `output`.
+pub(super) fn rewrite(original: &[OsString], output: &Output, is_selected: bool) -> Vec<OsString> {
+    let mut args = original.to_vec();
+    // An incremental build prints only what it had to compute again. RUSTFLAGS can ask for one.
+    remove(&mut args, "-C", |option| option.starts_with("incremental="));
+    args.extend(DESCRIBE.map(OsString::from));
+    args.push(with_path("-Zdump-mir-dir=", &output.dump_directory()));
+    if !is_selected {
+        return args;
+    }
+    args.extend(MEASURE.map(OsString::from));
+    if args.iter().any(|arg| arg == "--test") {
+        args.push(with_path(
+            "--emit=llvm-bc=",
+            &output.scratch().join("unused.bc"),
+        ));
+        args.extend(CHEAP_CODE.map(OsString::from));
+        return args;
+    }
+    if remove(&mut args, "--crate-type", |kind| kind == "bin") {
+        // As a library, a program would be all dead code.
+        args.push("--cap-lints=allow".into());
+    }
+    args.extend(AS_LIBRARY.map(OsString::from));
+    args
+}
+
+/// Removes each `flag` whose value, joined to it or next, `is_match`. Says whether there was one.
+fn remove(args: &mut Vec<OsString>, flag: &str, is_match: fn(&str) -> bool) -> bool {
+    let count = args.len();
+    for arg in std::mem::take(args) {
+        let text = arg.to_str().unwrap_or_default();
+        if is_match(text) && args.last().is_some_and(|last| last == flag) {
+            args.pop();
+        } else if !text.strip_prefix(flag).is_some_and(is_match) {
+            args.push(arg);
+        }
+    }
+    args.len() < count
+}
+
+fn with_path(flag: &str, path: &Path) -> OsString {
+    let mut arg = OsString::from(flag);
+    arg.push(path);
+    arg
+}

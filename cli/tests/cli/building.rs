@@ -1,0 +1,167 @@
+//! The answer is complete or an error, and the user's own build is left alone.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::PathBuf;
+
+use crate::project::{Project, by_name, expect, holder, sizes};
+
+fn two_fns() -> Project {
+    Project::library(&(holder("one", 100) + &holder("two", 200)))
+}
+
+/// The folder in which the compiler's output for `app` is kept.
+fn kept_output(project: &Project) -> PathBuf {
+    let mut pending = vec![project.root.join("target")];
+    loop {
+        let path = pending.pop().expect("the output is somewhere");
+        if path.join("sizes.txt").exists() {
+            return path;
+        }
+        pending.extend(
+            fs::read_dir(path)
+                .into_iter()
+                .flatten()
+                .map(|entry| entry.unwrap().path()),
+        );
+    }
+}
+
+#[test]
+fn the_answer_is_whole_cold_warm_and_after_an_edit() {
+    let project = two_fns();
+    project.write(
+        ".cargo/config.toml",
+        "build.incremental = true\nbuild.rustflags = ['-C', 'incremental=cache']",
+    );
+    let before = sizes([("app::one", 102), ("app::two", 202)]);
+    assert_eq!(project.sizes(&[]), before);
+    assert!(!project.run(&[], 0).stderr.contains("Checking"));
+    assert_eq!(project.sizes(&[]), before);
+
+    project.write("src/lib.rs", &(holder("one", 100) + &holder("three", 300)));
+    assert_eq!(
+        project.sizes(&[]),
+        sizes([("app::one", 102), ("app::three", 302)])
+    );
+}
+
+#[test]
+fn code_that_does_not_compile_gets_the_compilers_ordinary_message() {
+    let project = two_fns();
+    project.run(&[], 0);
+    project.write("src/lib.rs", "pub fn wrong(text: &String) -> u8 { text }");
+    for args in [&[][..], &["check", "--max=4096"], &["baseline"]] {
+        let output = project.run(args, 2);
+        output.says(&["expected `u8`, found `&String`", "does not build"]);
+        assert_eq!(output.stdout, "");
+    }
+}
+
+#[test]
+fn sizes_that_are_lost_are_measured_again() {
+    let project = two_fns();
+    let before = project.sizes(&[]);
+    fs::remove_dir_all(kept_output(&project)).unwrap();
+    assert_eq!(project.sizes(&[]), before);
+}
+
+#[test]
+fn unreadable_sizes_are_an_error() {
+    let project = two_fns();
+    project.run(&[], 0);
+    let path = kept_output(&project).join("sizes.txt");
+    let text = fs::read_to_string(&path).unwrap();
+    let damages = [
+        (text[..text.len() / 2].to_owned(), "cut short"),
+        (text.replace("202 bytes", "20 bytes"), "do not add up"),
+        (text.replace("{static ", "{async "), "unexpected type"),
+        (
+            text.replace("print-type-size", "type-size"),
+            "is not among them",
+        ),
+    ];
+    for (damaged, cause) in damages {
+        fs::write(&path, damaged).unwrap();
+        project.run(&[], 2).says(&["cannot read the sizes", cause]);
+    }
+}
+
+#[test]
+fn unreadable_dumps_cost_only_the_lines() {
+    let project = two_fns();
+    let before = project.sizes(&[]);
+    let dumps = kept_output(&project).join("mir");
+    let assert_sizes_without_lines = || {
+        let output = project.run(&["--format=json"], 0);
+        let report = output.says(&["warning", "source lines"]).json();
+        assert_eq!(by_name(&report, "size"), before);
+        assert!(report["futures"][0]["line"].is_null());
+        project.run(&["explain", "two"], 0).says(&["200  buffer"]);
+    };
+    for dump in fs::read_dir(&dumps).unwrap() {
+        fs::write(dump.unwrap().path(), "something new").unwrap();
+    }
+    assert_sizes_without_lines();
+    fs::remove_dir_all(dumps).unwrap();
+    assert_sizes_without_lines();
+}
+
+#[test]
+fn the_users_build_stays_fresh_in_its_configured_directory() {
+    let project = two_fns();
+    project.write(".cargo/config.toml", "build.target-dir = 'my builds'");
+    let check = || expect(&mut project.tool("cargo", &["check"]), 0).stderr;
+    assert!(check().contains("Checking"));
+    project.run(&[], 0).says(&["Checking app"]);
+    assert!(!check().contains("Checking"));
+    assert!(project.root.join("my builds/future-size").exists());
+    assert!(!project.root.join("target").exists());
+}
+
+#[test]
+fn the_users_wrapper_still_wraps_the_compiler() {
+    let project = Project::library(&format!("#[cfg(wrapped)] {}", holder("run", 100)));
+    let wrapper = "fn main() {
+        let args: Vec<_> = std::env::args().skip(1).collect();
+        let status = std::process::Command::new(&args[0]).args(&args[1..]).arg(\"--cfg=wrapped\").status();
+        std::process::exit(status.unwrap().code().unwrap());
+    }";
+    project.write("wrapper.rs", wrapper);
+    expect(&mut project.tool("rustc", &["wrapper.rs"]), 0);
+    let wrapper = project.root.join(format!("wrapper{EXE_SUFFIX}"));
+
+    let mut command = project.future_size(&["--target-dir=from-environment"]);
+    expect(command.env("RUSTC_WRAPPER", &wrapper), 0).says(&["1 future"]);
+    project.write(
+        ".cargo/config.toml",
+        &format!("build.rustc-wrapper = '{}'", wrapper.display()),
+    );
+    project.run(&[], 0).says(&["1 future"]);
+}
+
+#[test]
+fn a_build_scripts_probe_finds_the_compiler_as_it_is() {
+    let project = two_fns();
+    project.write("probe.rs", "#![feature(never_type)]").write(
+        "build.rs",
+        r#"fn main() {
+            let var = |name| std::env::var_os(name).unwrap();
+            let probe = |command: &mut std::process::Command| {
+                command.args(["--crate-name", "probe", "--crate-type=lib", "--emit=dep-info,metadata"]);
+                command.arg("probe.rs").arg("--out-dir").arg(var("OUT_DIR")).status().unwrap()
+            };
+            let wrapped = probe(std::process::Command::new(var("RUSTC_WRAPPER")).arg(var("RUSTC")));
+            assert_eq!(wrapped, probe(&mut std::process::Command::new(var("RUSTC"))));
+        }"#,
+    );
+    project.run(&[], 0).says(&["2 futures"]);
+}
+
+#[test]
+fn a_missing_manifest_or_target_is_an_error() {
+    Project::new().run(&[], 2).says(&["Cargo.toml"]);
+    two_fns()
+        .run(&["--target=no-such-target"], 2)
+        .says(&["no-such-target"]);
+}

@@ -1,0 +1,151 @@
+//! Every future is reported, under the user's name, with the size that the program itself sees.
+
+use crate::project::{Project, by_name, expect, holder, items, line_of, names, sizes};
+
+const SHAPES: &str = include_str!("../fixtures/shapes.rs");
+
+fn shapes(manifest: &str) -> Project {
+    let project = Project::new();
+    project
+        .package(".", "app", manifest)
+        .write("src/main.rs", SHAPES);
+    project
+}
+
+#[test]
+fn every_size_equals_size_of_val() {
+    let project = shapes("[profile.release]\nlto = true\npanic = 'abort'\ncodegen-units = 4");
+    for profile in [&[][..], &["--release"]] {
+        assert_eq!(
+            project.sizes(profile),
+            project.printed_sizes(profile),
+            "{profile:?}"
+        );
+    }
+}
+
+#[test]
+fn every_kind_of_crate_has_all_its_futures() {
+    let project = shapes("");
+    let expected = project.sizes(&[]);
+    std::fs::remove_file(project.root.join("src/main.rs")).unwrap();
+    let source = format!("{SHAPES}\n#[test] fn runs() {{ main() }}");
+    project.write("src/lib.rs", &source);
+    for kind in ["lib", "cdylib", "staticlib"] {
+        project.package(".", "app", &format!("[lib]\ncrate-type = ['{kind}']"));
+        assert_eq!(project.sizes(&[]), expected, "{kind}");
+    }
+    assert_eq!(project.sizes(&["--tests"]), expected);
+    assert_eq!(project.sizes(&["--all-targets"]), expected);
+}
+
+#[test]
+fn a_future_is_located_at_its_signature_or_its_block() {
+    let lines = by_name(&shapes("").json(&[]), "line");
+    let cases = [
+        ("app::match", "async fn r#match("),
+        ("app::Store<u8>::get", "async fn get("),
+        ("app::<u8 as Service>::call_twice", "async fn call_twice("),
+        ("app::main::{async closure}", "let closure ="),
+        (
+            "app::spawn_generic<u32>::{async block}",
+            "    spawn(async {",
+        ),
+    ];
+    for (name, code) in cases {
+        assert_eq!(lines[name], line_of(SHAPES, code), "{name}");
+    }
+}
+
+#[test]
+fn the_default_report_fits_one_screen() {
+    let project = shapes("");
+    let output = project.run(&[], 0);
+    output.says(&[
+        "The largest 10 of 27 futures",
+        "Culprits",
+        "never_called<T>",
+        "--all-targets",
+    ]);
+    assert!(output.stdout.lines().count() <= 24);
+    project.assert_snapshot(&output, "report.txt");
+
+    assert_eq!(
+        names(&project.json(&["--top=1"])["futures"]),
+        ["app::two_states"]
+    );
+    assert_eq!(
+        names(&project.json(&["--min=2000"])["futures"]),
+        ["app::two_states"]
+    );
+    assert_eq!(
+        names(&project.json(&[])["unmeasured"]),
+        ["app::never_called<T>"]
+    );
+}
+
+#[test]
+fn a_generic_fn_is_measured_once_a_test_calls_it() {
+    let project = Project::library("pub async fn keep<T>(_: T) {}");
+    project.write(
+        "tests/it.rs",
+        "#[test] fn keeps() { drop(Box::pin(app::keep([0u8; 9]))) }",
+    );
+    project
+        .run(&["explain", "keep"], 2)
+        .says(&["generic", "--all-targets"]);
+
+    let report = project.json(&["--all-targets"]);
+    assert_eq!(
+        by_name(&report, "size"),
+        sizes([("app::keep<[u8; 9]>", 10)])
+    );
+    assert_eq!(
+        report["futures"][0]["file"],
+        format!("src{}lib.rs", std::path::MAIN_SEPARATOR)
+    );
+    assert!(items(&report["unmeasured"]).is_empty());
+}
+
+#[test]
+fn a_project_without_futures_says_so() {
+    Project::library("").run(&[], 0).says(&["0 futures"]);
+}
+
+#[test]
+fn colour_follows_the_usual_switches() {
+    let project = Project::library(&holder("run", 100));
+    let has_colour = |args: &[&str], variables: &[&str]| {
+        let mut command = project.future_size(args);
+        command.envs(variables.iter().map(|name| (name, "1")));
+        expect(&mut command, 0).stdout.contains('\x1b')
+    };
+    assert!(!has_colour(&[], &[]));
+    assert!(has_colour(&["--color=always"], &[]));
+    assert!(has_colour(&[], &["CLICOLOR_FORCE"]));
+    assert!(!has_colour(&[], &["CLICOLOR_FORCE", "NO_COLOR"]));
+}
+
+#[test]
+fn a_closed_pipe_changes_nothing() {
+    let project = Project::library(&holder("run", 100));
+    for (args, code) in [(&["-q"][..], 0), (&["-q", "check", "--max=1"], 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        assert_eq!(
+            expect(project.future_size(args).stdout(writer), code).stderr,
+            ""
+        );
+    }
+}
+
+#[test]
+fn a_format_that_a_command_lacks_is_an_error() {
+    let project = Project::library("");
+    project
+        .run(&["--format=mermaid"], 2)
+        .says(&["is for `explain`"]);
+    project
+        .run(&["baseline", "--format=github"], 2)
+        .says(&["is for `check`"]);
+}

@@ -111,7 +111,6 @@ fn measure(tool: Tool, project: &Path, flags: &[String], target: &Path) -> Cost 
         .env("CARGO_TARGET_DIR", target)
         .stdout(Stdio::null());
     let start = Instant::now();
-    #[expect(clippy::zombie_processes, reason = "`wait4` waits")]
     let result = command.spawn().unwrap().wait4().unwrap();
     assert!(result.status.success(), "{command:?} failed");
     Cost {

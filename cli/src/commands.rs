@@ -46,7 +46,7 @@ pub(crate) fn run(cli: &Cli) -> Result<Answer> {
         Some(Command::Baseline { min, baseline }) => {
             let settings = settings.overridden(|table| table.min = min.or(table.min));
             let path = baseline_path(&project, baseline.as_deref());
-            record(&project, &settings, &path, cli.format).map(Answer::from)
+            record(&project, settings, &path, cli.format).map(Answer::from)
         }
         Some(Command::Check(args)) => {
             let settings = settings.overridden(|table| table.max = args.max.or(table.max));
@@ -117,11 +117,12 @@ fn baseline_path(project: &Project, given: Option<&Path>) -> PathBuf {
 
 fn record(
     project: &Project,
-    settings: &Settings,
+    settings: Settings,
     path: &Path,
     format: Format,
 ) -> Result<Vec<String>> {
     let old = Baseline::load(path)?;
+    let settings = &settings.continuing(old.as_ref());
     let (program, setup) = &measure(project)?;
     let total = ensure_futures(program)?;
     let mut baseline = Baseline::record(program, setup, settings);

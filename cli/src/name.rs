@@ -4,6 +4,8 @@ use std::fmt::{self, Display, Formatter};
 
 use crate::parse::ty::{Path, Piece, Segment};
 
+const ELIDED: &str = "<..>";
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Name {
     /// `None` in a dependency, where the path starts with the crate that exports the item.
@@ -32,6 +34,17 @@ impl Name {
         format!("{}{:#}{}", self.prefix(), self.item, self.ending())
     }
 
+    /// The name with a mark in place of its generic arguments.
+    pub(crate) fn elided(&self) -> String {
+        let item = format!("{:#}", self.item);
+        let mark = if item == self.item.to_string() {
+            ""
+        } else {
+            ELIDED
+        };
+        format!("{}{item}{mark}{}", self.prefix(), self.ending())
+    }
+
     /// The end of the name: the fn with its type, or else with its module.
     pub(crate) fn tail(&self) -> Name {
         let start = self.item.0.len().saturating_sub(2);
@@ -47,17 +60,22 @@ impl Name {
 
     /// Whether `query` is the name or ends it. Generic arguments can be left out.
     pub(crate) fn ends_with(&self, query: &str) -> bool {
-        self.has_spelling(query, &self.ending())
+        self.has_spelling(query, &self.items(), &self.ending())
+    }
+
+    /// The same, with `Type::f` or `Trait::f` for `<Type as Trait>::f`.
+    pub(crate) fn is_called(&self, query: &str) -> bool {
+        self.has_spelling(query, &self.aliases(), &self.ending())
     }
 
     /// Whether `query` names the fn that this is, or that it is written in.
     pub(crate) fn is_in(&self, query: &str) -> bool {
-        self.has_spelling(query, "")
+        self.has_spelling(query, &[self.items(), self.aliases()].concat(), "")
     }
 
-    fn has_spelling(&self, query: &str, ending: &str) -> bool {
-        let query = query.replace("r#", "").replace(' ', "");
-        let items = self.items();
+    fn has_spelling(&self, query: &str, items: &[Path], ending: &str) -> bool {
+        let query = query.replace("r#", "").replace(ELIDED, "").replace(' ', "");
+
         let mut spellings = items
             .iter()
             .flat_map(|item| [format!("{item}"), format!("{item:#}")]);
@@ -68,9 +86,12 @@ impl Name {
         })
     }
 
-    /// The item, its tail, and for `<Type as Trait>::f` also `Type::f` and `Trait::f`.
     fn items(&self) -> Vec<Path> {
-        let mut items = vec![self.item.clone(), self.tail().item];
+        vec![self.item.clone(), self.tail().item]
+    }
+
+    fn aliases(&self) -> Vec<Path> {
+        let mut items = Vec::new();
         for (at, segment) in self.item.0.iter().enumerate() {
             let Segment::Impl { ty, of } = segment else {
                 continue;

@@ -23,7 +23,12 @@ pub(crate) struct Advice<'a> {
 
 pub(crate) enum Fix<'a> {
     /// End the scope of a local before the await that does not need it.
-    Scope { part: Part<'a>, before: &'a State },
+    Scope {
+        part: Part<'a>,
+        before: &'a State,
+        /// Whether it is moved into the future that is awaited there.
+        is_passed_on: bool,
+    },
     /// Put a value on the heap.
     Heap(Part<'a>),
     /// Borrow an argument. The parts are all its copies, the outermost first.
@@ -136,7 +141,7 @@ fn value_fixes<'a>(
         let flow = flows
             .entry(part.layer.id)
             .or_insert_with(|| flow_of(part.layer));
-        let scope = flow.as_ref().and_then(|flow| scope(part, flow));
+        let scope = flow.as_ref().and_then(|flow| scope(program, part, flow));
         fixes.push(scope.unwrap_or_else(|| Candidate {
             changes: vec![indirect(&part)],
             fix: Fix::Heap(part),
@@ -150,7 +155,7 @@ fn is_alike(slot: &Slot, other: &Slot) -> bool {
 }
 
 /// A scope helps if at most one await needs the local: beyond that, every state has room for it.
-fn scope<'a>(part: Part<'a>, flow: &Flow) -> Option<Candidate<'a>> {
+fn scope<'a>(program: &Program, part: Part<'a>, flow: &Flow) -> Option<Candidate<'a>> {
     let Part {
         layer, index, slot, ..
     } = part;
@@ -162,11 +167,22 @@ fn scope<'a>(part: Part<'a>, flow: &Flow) -> Option<Candidate<'a>> {
         .filter(|(_, state)| state.live.contains(&index))
         .partition(|(at, _)| flow.is_needed(layer, slot, *at));
     let before = needless.first()?.1;
+    let awaited = before
+        .live
+        .iter()
+        .flat_map(|slot| &layer.slots[*slot].futures);
+    let mut inside = awaited.flat_map(|id| &program[*id].slots);
+    let is_passed_on =
+        inside.any(|other| other.kind == SlotKind::Captured && is_alike(slot, other));
     let kept = needed.first().map(|(at, _)| *at);
     // Nor does it help if the one await that needs the local is about the largest anyway.
     let is_pointless = |at: usize| layer.states[at].end + slot.size / 2 > layer.size;
     (needed.len() <= 1 && !kept.is_some_and(is_pointless)).then(|| Candidate {
-        fix: Fix::Scope { part, before },
+        fix: Fix::Scope {
+            part,
+            before,
+            is_passed_on,
+        },
         changes: vec![Change::Release {
             future: layer.id,
             slot: index,

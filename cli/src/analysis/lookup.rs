@@ -37,15 +37,34 @@ pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> 
     }
 }
 
-/// The futures that match `query` in the strictest way that any does.
+/// The futures that `query` names in the strictest way that it names any.
+pub(crate) fn named<'a>(futures: &[&'a Future], query: &str) -> Vec<&'a Future> {
+    first_match(
+        futures,
+        &[
+            &|future| future.name.to_string() == query,
+            &|future| query.contains("::") && future.name.local() == query,
+            &|future| future.name.ends_with(query),
+            &|future| future.name.is_called(query),
+        ],
+    )
+}
+
+/// Those named, or else the blocks in the fn that is named, or else those at that line.
 fn matching<'a>(futures: &[&'a Future], query: &str) -> Vec<&'a Future> {
-    let ways: [&dyn Fn(&Future) -> bool; 5] = [
-        &|future| future.name.to_string() == query,
-        &|future| future.name.rank == 0 && future.name.local() == query && query.contains("::"),
-        &|future| future.name.ends_with(query),
-        &|future| future.name.is_in(query),
-        &|future| future.location.as_ref().is_some_and(|at| is_at(at, query)),
-    ];
+    let named = named(futures, query);
+    if !named.is_empty() {
+        return named;
+    }
+    first_match(
+        futures,
+        &[&|future| future.name.is_in(query), &|future| {
+            future.location.as_ref().is_some_and(|at| is_at(at, query))
+        }],
+    )
+}
+
+fn first_match<'a>(futures: &[&'a Future], ways: &[&dyn Fn(&Future) -> bool]) -> Vec<&'a Future> {
     let matches = |way: &dyn Fn(&Future) -> bool| -> Vec<&Future> {
         futures
             .iter()
@@ -53,7 +72,7 @@ fn matching<'a>(futures: &[&'a Future], query: &str) -> Vec<&'a Future> {
             .filter(|future| way(future))
             .collect()
     };
-    let mut by_way = ways.into_iter().map(matches);
+    let mut by_way = ways.iter().copied().map(matches);
     by_way.find(|found| !found.is_empty()).unwrap_or_default()
 }
 

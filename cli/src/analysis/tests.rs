@@ -92,6 +92,17 @@ fn an_argument_passed_down_by_value_is_one_piece_of_advice() {
 }
 
 #[test]
+fn an_inherent_method_comes_before_a_traits() {
+    let mut program = Program::sample();
+    program.add("<Client as Generic>::prepare", &[]);
+    let inherent = program.add("Client::prepare", &[]);
+    assert_eq!(
+        lookup::find(&program, "Client::prepare").unwrap().id,
+        inherent
+    );
+}
+
+#[test]
 fn a_name_is_found_by_any_ending_that_is_its_alone() {
     let mut program = Program::sample();
     let free = program.add("net::send", &[]);

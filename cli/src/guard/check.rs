@@ -1,11 +1,12 @@
 //! Finds the futures that break a limit, and gathers them by cause.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashMap};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::baseline::{Baseline, Entry};
+use super::exceptions::Exceptions;
 use super::record::{Holding, holdings};
 use super::settings::{Settings, Table};
 use crate::analysis::resize::Footprint;
@@ -65,14 +66,14 @@ pub(crate) fn check<'a>(
     baseline: Option<&Baseline>,
 ) -> Result<Verdict<'a>> {
     let listed = program.listed();
-    let (exceptions, unused_exceptions) = resolve_exceptions(&listed, settings)?;
+    let exceptions = Exceptions::resolve(&listed, settings)?;
     let rules_for = |future: &Future| {
         let package = future.package.as_deref().unwrap_or_default();
         let table = settings.of(package);
         let recorded = baseline.and_then(|baseline| baseline.packages.get(package));
         Rules {
             table,
-            exception: exceptions.get(&future.id).copied(),
+            exception: exceptions.allowed.get(&future.id).copied(),
             entry: recorded.and_then(|package| package.futures.get(&future.name.to_string())),
             min: baseline.map(|_| recorded.map_or(table.min(), |package| package.min)),
         }
@@ -135,7 +136,7 @@ pub(crate) fn check<'a>(
     Ok(Verdict {
         checked: listed.len(),
         findings,
-        unused_exceptions,
+        unused_exceptions: exceptions.unused,
     })
 }
 
@@ -220,36 +221,4 @@ fn size_with(program: &Program, future: &Future, sizes: &BTreeMap<FutureId, u64>
         Some(Footprint { size, align: 1 })
     };
     program.resized(future, &[], &changed).size
-}
-
-/// The size that each excepted future may reach, and the exceptions that name none.
-fn resolve_exceptions(
-    futures: &[&Future],
-    settings: &Settings,
-) -> Result<(HashMap<FutureId, u64>, Vec<String>)> {
-    let mut allowed = HashMap::new();
-    let mut named: BTreeMap<&String, Vec<&Future>> = BTreeMap::new();
-    for future in futures {
-        let table = settings.of(future.package.as_deref().unwrap_or_default());
-        let mut most_specific = None;
-        for (name, size) in &table.exceptions {
-            let matches = named.entry(name).or_default();
-            if future.name.ends_with(name) {
-                matches.push(future);
-                most_specific = most_specific.max(Some((name.len(), *size)));
-            }
-        }
-        allowed.extend(most_specific.map(|(_, size)| (future.id, size)));
-    }
-    for (name, matches) in &named {
-        let fns = matches.iter().map(|future| future.name.without_arguments());
-        let fns = Vec::from_iter(fns.collect::<BTreeSet<_>>());
-        ensure!(
-            fns.len() <= 1,
-            "the exception `{name}` could be any of these; give more of the name:\n  {}",
-            fns.join("\n  ")
-        );
-    }
-    named.retain(|_, matches| matches.is_empty());
-    Ok((allowed, named.into_keys().cloned().collect()))
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod baseline;
 pub(crate) mod check;
+mod exceptions;
 pub(crate) mod record;
 pub(crate) mod settings;
 

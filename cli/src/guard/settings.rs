@@ -7,6 +7,8 @@ use cargo_metadata::Metadata;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::baseline::Baseline;
+
 const TABLE: &str = "future-size";
 
 const DEFAULT_MIN: u64 = 1024;
@@ -30,7 +32,7 @@ pub(crate) struct Table {
 #[derive(Debug, Default)]
 pub(crate) struct Settings {
     pub workspace: Table,
-    /// With the workspace's values filled in.
+    /// With the workspace's values filled in, except for its exceptions.
     pub packages: BTreeMap<String, Table>,
 }
 
@@ -50,6 +52,15 @@ impl Settings {
             workspace,
             packages,
         })
+    }
+
+    /// Keeps the minimum of an earlier baseline where nothing sets another.
+    pub(crate) fn continuing(mut self, earlier: Option<&Baseline>) -> Settings {
+        for (name, table) in &mut self.packages {
+            let recorded = earlier.and_then(|baseline| baseline.packages.get(name));
+            table.min = table.min.or(recorded.map(|package| package.min));
+        }
+        self
     }
 
     pub(crate) fn of(&self, package: &str) -> &Table {
@@ -100,12 +111,7 @@ impl Table {
             min: self.min.or(fallback.min),
             tolerance_bytes: self.tolerance_bytes.or(fallback.tolerance_bytes),
             tolerance_percent: self.tolerance_percent.or(fallback.tolerance_percent),
-            exceptions: fallback
-                .exceptions
-                .clone()
-                .into_iter()
-                .chain(self.exceptions)
-                .collect(),
+            exceptions: self.exceptions,
         }
     }
 

@@ -15,7 +15,7 @@ use crate::collect::{Output, Unit};
 use crate::model::Location;
 use crate::parse::outline::{self, Outline};
 use crate::parse::source::Source;
-use crate::parse::ty::{Path, Type};
+use crate::parse::ty::{Path, Piece, Type};
 
 /// Outweighs any likeness of paths.
 const SAME_CRATE_SCORE: usize = 1000;
@@ -39,7 +39,7 @@ pub(super) struct Found<'a> {
     pub definition: Rc<Definition<'a>>,
     /// The instantiation's path, spelled as in the defining crate.
     pub path: Path,
-    pub arguments: HashMap<Path, Type>,
+    pub arguments: HashMap<Piece, Type>,
 }
 
 pub(super) struct Definitions<'a> {

@@ -7,7 +7,7 @@ use crate::parse::ty::{Path, Piece, Segment, Type};
 #[derive(Default)]
 pub(super) struct Match {
     /// What each generic parameter stands for.
-    pub arguments: HashMap<Path, Type>,
+    pub arguments: HashMap<Piece, Type>,
     /// How much was the same to the letter. A parameter looks like a type, so it fits anything.
     pub score: usize,
     /// Seen from another crate, an item can have other modules in front, through re-exports.
@@ -100,9 +100,6 @@ impl Match {
     }
 
     fn ty(&mut self, definition: &Type, instance: &Type) -> Option<Type> {
-        if definition.0.first() == Some(&Piece::Text("impl ".into())) {
-            return Some(instance.short());
-        }
         let mut merged = Vec::new();
         for (at, piece) in definition.0.iter().enumerate() {
             let rest = instance.0.get(at..)?;
@@ -110,16 +107,21 @@ impl Match {
                 merged.push(piece);
                 continue;
             }
-            // A parameter is a lone name, and stands for all the rest: the `T` of `&T`.
-            let Piece::Path(parameter) = piece else {
-                return None;
+            let is_parameter = match piece {
+                Piece::Path(path) => path.0.len() == 1 && path.is_plain(),
+                other => matches!(other, Piece::ImplTrait(_)),
             };
-            if parameter.0.len() > 1 || !parameter.is_plain() {
+            if !is_parameter {
                 return None;
             }
+            // It stands for all the rest, as the `T` of `&T` does.
             let argument = Type(rest.to_vec());
             merged.extend(argument.short().0);
-            self.arguments.insert(parameter.clone(), argument);
+            // Two `impl Trait` parameters can be spelled alike, and then we know neither.
+            let known = self.arguments.entry(piece.clone()).or_insert(argument);
+            if known.0 != rest {
+                *known = Type(vec![piece.clone()]);
+            }
             break;
         }
         Some(Type(merged))

@@ -23,13 +23,14 @@ use crate::name::{Form, Name};
 use crate::parse::ty::Path;
 
 pub(crate) fn link(units: &[Unit], root: &path::Path, pointer_size: u64) -> Result<Program> {
+    let names = units.iter().map(|unit| &*unit.crate_name);
     let mut linker = Linker {
         program: Program {
             pointer_size,
             ..Program::default()
         },
         definitions: Definitions::new(root),
-        crates: units.iter().map(|unit| &*unit.crate_name).collect(),
+        crates: names.chain(["std", "core", "alloc"]).collect(),
         known: HashMap::new(),
         occurrences: HashMap::new(),
         depths: Vec::new(),

@@ -8,7 +8,7 @@ use super::sizes::{Instance, Sizes};
 use crate::model::{Location, Slot, SlotKind, State};
 use crate::parse::layouts::{Field, Variant};
 use crate::parse::outline::{AWAITED, Outline};
-use crate::parse::ty::{Piece, Type};
+use crate::parse::ty::Type;
 
 /// How the sizes name a temporary, before its index among the saved locals.
 const TEMPORARY: &str = ".coroutine_field";
@@ -123,10 +123,7 @@ impl<'a> Builder<'a> {
     fn saved_type(&self, saved: usize) -> Option<Type> {
         let arguments = &self.found?.arguments;
         let declared = self.outline()?.saved[saved].ty.as_ref()?;
-        Some(declared.rewrite(&|piece| match piece {
-            Piece::Path(path) => arguments.get(path).cloned(),
-            _ => None,
-        }))
+        Some(declared.rewrite(&|piece| arguments.get(piece).cloned()))
     }
 
     fn slot(&mut self, field: &'a Field<'a>, saved: Option<usize>) -> usize {

@@ -10,10 +10,15 @@ pub(crate) struct Type(pub Vec<Piece>);
 pub(crate) enum Piece {
     Path(Path),
     Tuple(Vec<Type>),
-    Array { element: Type, length: Option<Type> },
+    Array {
+        element: Type,
+        length: Option<Type>,
+    },
     Coroutine(Path),
     Closure(Path),
     Function(Path),
+    /// `impl Trait`, which as an argument's type is a generic parameter without a name.
+    ImplTrait(Type),
     Text(String),
 }
 
@@ -65,6 +70,7 @@ impl Piece {
             Piece::Coroutine(path) => Piece::Coroutine(path.rewrite(replace)),
             Piece::Closure(path) => Piece::Closure(path.rewrite(replace)),
             Piece::Function(path) => Piece::Function(path.rewrite(replace)),
+            Piece::ImplTrait(bounds) => Piece::ImplTrait(bounds.rewrite(replace)),
             Piece::Text(_) => self.clone(),
         }
     }
@@ -197,6 +203,7 @@ impl Display for Type {
             Piece::Coroutine(path) => write!(f, "{{async {}}}", path.short()),
             Piece::Closure(_) => f.write_str("{closure}"),
             Piece::Function(path) => write!(f, "{{fn {}}}", path.short()),
+            Piece::ImplTrait(bounds) => write!(f, "impl {bounds}"),
             Piece::Text(text) => f.write_str(text),
         })
     }

@@ -8,7 +8,7 @@ use super::ty::{Path, Piece, Segment, Type};
 /// Far deeper than rustc's default recursion limit, and shallow enough for our stack.
 const MAX_DEPTH: usize = 400;
 
-const KEYWORDS: [&str; 6] = ["mut ", "const ", "dyn ", "impl ", "unsafe ", "extern "];
+const KEYWORDS: [&str; 5] = ["mut ", "const ", "dyn ", "unsafe ", "extern "];
 
 /// An async body's type, taken apart.
 #[derive(Debug)]
@@ -103,6 +103,8 @@ impl<'a> Reader<'a> {
         }
         let piece = if let Some(keyword) = KEYWORDS.into_iter().find(|word| self.eat(word)) {
             Piece::Text(keyword.into())
+        } else if self.eat("impl ") {
+            Piece::ImplTrait(self.ty()?)
         } else if self.eat("->") {
             Piece::Text("->".into())
         } else if self.eat("ValTree(Leaf(0x") {
@@ -122,8 +124,13 @@ impl<'a> Reader<'a> {
         };
         if let Piece::Function(_) = piece {
             // The signature before it can hold a hash of the crate, which must stay out of names.
-            let is_reference = |piece: &&Piece| matches!(piece, Piece::Text(text) if text == "&" || text == "mut ");
-            pieces.truncate(pieces.iter().take_while(is_reference).count());
+            let reference = ["&", "mut "].map(|text| Piece::Text(text.into()));
+            pieces.truncate(
+                pieces
+                    .iter()
+                    .take_while(|piece| reference.contains(piece))
+                    .count(),
+            );
         }
         pieces.push(piece);
         Some(())

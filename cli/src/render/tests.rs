@@ -3,6 +3,7 @@ use std::path::Path;
 use super::check::Outcome;
 use super::text::{Names, place};
 use super::{github, mermaid};
+use crate::analysis::lookup;
 use crate::analysis::sample::Held::Local;
 use crate::guard::check::check;
 use crate::guard::settings::Settings;
@@ -60,6 +61,34 @@ fn a_long_name_is_shortened_only_if_it_stays_unique() {
         names.brief(&program[shared].name),
         "first_long_module_name::Client::request"
     );
+}
+
+#[test]
+fn every_name_shown_finds_its_future() {
+    let mut program = Program::sample();
+    let long = "VeryLongTypeName".repeat(5);
+    for path in [
+        "run",
+        "net::run",
+        "a::net::run",
+        &format!("pool::Pool<{long}>::get"),
+    ] {
+        program.add(path, &[]);
+    }
+    let names = Names::of(&program);
+    let shown = Vec::from_iter(
+        program
+            .futures
+            .iter()
+            .map(|future| names.brief(&future.name)),
+    );
+    assert_eq!(
+        shown,
+        ["app::run", "net::run", "a::net::run", "Pool::get<..>"]
+    );
+    for (future, name) in program.futures.iter().zip(shown) {
+        assert_eq!(lookup::find(&program, &name).unwrap().id, future.id);
+    }
 }
 
 #[test]

@@ -18,7 +18,7 @@ pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const BAR: Style = AnsiColor::Cyan.on_default();
 
 const LONG_NAME: usize = 32;
-/// Longer names and types lose their middles.
+
 const WIDEST_CELL: usize = 64;
 
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
@@ -71,6 +71,8 @@ pub(super) fn place(location: Option<&Location>) -> String {
 /// Spells names briefly, but never so that two read the same.
 pub(super) struct Names {
     has_several_crates: bool,
+    /// The names of fns in modules and impls, which a fn at a crate's root can be mistaken for.
+    inner_fns: HashSet<String>,
     /// How many of the selected packages' fns have each tail.
     tails: HashMap<String, usize>,
 }
@@ -80,21 +82,27 @@ impl Names {
         let listed = program.futures.iter().filter(|future| future.is_listed());
         let unmeasured = program.unmeasured.iter().map(|item| &item.name);
         let mut crates = HashSet::new();
+        let mut inner_fns = HashSet::new();
         let mut tails = HashMap::new();
         for name in listed.map(|future| &future.name).chain(unmeasured) {
             crates.insert(&name.krate);
+            if name.item.0.len() > 1 {
+                inner_fns.extend(name.item.last_name().map(str::to_owned));
+            }
             *tails.entry(name.tail().to_string()).or_default() += 1;
         }
         let has_several_crates = crates.len() > 1;
         Names {
             has_several_crates,
+            inner_fns,
             tails,
         }
     }
 
-    /// Without the crate if there is only one.
+    /// Without the crate, unless it tells the name from another.
     pub(super) fn full(&self, name: &Name) -> String {
-        match self.has_several_crates {
+        let is_shared = matches!(&name.item.0[..], [only] if only.name().is_some_and(|name| self.inner_fns.contains(name)));
+        match self.has_several_crates || is_shared {
             true => name.to_string(),
             false => name.local(),
         }
@@ -111,8 +119,13 @@ impl Names {
         }
     }
 
+    /// A name that is still too long for a table loses its generic arguments.
     pub(super) fn brief(&self, name: &Name) -> String {
-        abbreviate(&self.unambiguous(name))
+        match self.unambiguous(name) {
+            short if short.len() <= WIDEST_CELL => short,
+            _ if name.krate.is_some() => name.tail().elided(),
+            _ => name.elided(),
+        }
     }
 
     /// The command that explains `name`, quoted for a shell.

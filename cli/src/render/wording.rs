@@ -38,7 +38,9 @@ pub(super) fn state_title(state: &Contents, has_awaits: bool) -> String {
 pub(super) fn part_name(part: &Part) -> String {
     let name = &part.slot.name;
     let name = match part.slot.kind {
-        SlotKind::Captured if part.layer.name.form == Form::Fn => format!("{name} (argument)"),
+        SlotKind::Captured if part.layer.name.form == Form::Fn && !part.layer.is_folded => {
+            format!("{name} (argument)")
+        }
         SlotKind::Captured => format!("{name} (captured)"),
         SlotKind::Local => name.clone(),
         SlotKind::Temporary | SlotKind::DropFlag => "(temporary)".to_owned(),
@@ -70,12 +72,23 @@ pub(super) fn advice(advice: &Advice, names: &Names) -> String {
         )
     };
     match &advice.fix {
-        Fix::Scope { part, before } if part.slot.kind == SlotKind::Temporary => format!(
-            "End the statement that makes {} before the await at {}: take what you need from it in a `let` of its own.",
+        Fix::Scope { part, before, .. } if part.slot.kind == SlotKind::Temporary => format!(
+            "End the statement that makes {} before the await at {}: \
+             take what you need from it in a `let` of its own.",
             value(part),
             place(before.location.as_ref()),
         ),
-        Fix::Scope { part, before } => format!(
+        Fix::Scope {
+            part,
+            before,
+            is_passed_on: true,
+        } => format!(
+            "Scope {} in a block that also makes the future awaited at {}, and await that \
+             outside the block: a value that was borrowed keeps its room even after a move.",
+            value(part),
+            place(before.location.as_ref()),
+        ),
+        Fix::Scope { part, before, .. } => format!(
             "Scope {} in a block that ends before the await at {}: it is not used after that.",
             value(part),
             place(before.location.as_ref()),

@@ -146,6 +146,12 @@ fn following_the_advice_gives_the_predicted_size() {
             "Box::pin(middle()).await",
         ),
         (
+            "moved_on",
+            "also makes the future",
+            "let parcel = [1u8; 4096].map(Some);\n    black_box(&parcel);\n    take(parcel).await;",
+            "{ let parcel = [1u8; 4096].map(Some); black_box(&parcel); take(parcel) }.await;",
+        ),
+        (
             "by_value",
             "stored twice",
             "config: [u64; 128]",
@@ -169,10 +175,20 @@ fn following_the_advice_gives_the_predicted_size() {
         let after = size(&project.json(&["explain", name]));
         let predicted = advice["predicted_size"].as_u64().unwrap();
         assert!(
-            after < 64 && after.abs_diff(predicted) <= 8,
+            after < size(&before) * 2 / 3 && after.abs_diff(predicted) <= 8,
             "{name}: {after}, not {predicted}"
         );
     }
+}
+
+#[test]
+fn the_chain_goes_through_an_impl_trait_argument() {
+    let explanation = faults().json(&["explain", "pinning"]);
+    let expected = ["app::pinning<{async used_after}>", "app::used_after"];
+    assert_eq!(names(&explanation["chain"]), expected);
+    let fields = items(&explanation["states"][0]["fields"]);
+    assert_eq!(fields[0]["type"], "({async used_after}, {async tick})");
+    assert_eq!(fields[1]["type"], "{async used_after}");
 }
 
 #[test]

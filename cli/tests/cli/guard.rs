@@ -39,6 +39,8 @@ fn the_file_does_not_depend_on_where_the_project_is() {
     let files = ["", "\n\n"].map(|blank_lines| {
         let project = Project::library(&format!("{blank_lines}{source}"));
         project.run(&["baseline", "--min=0"], 0);
+        // The minimum stays until something sets another.
+        project.run(&["baseline"], 0);
         project.read(FILE)
     });
     assert!(files[0].contains("app::hold<{closure}>"));
@@ -199,6 +201,11 @@ fn a_packages_settings_override_the_workspaces_and_a_flag_overrides_both() {
     project.run(&["baseline"], 0).says(&["largest 1 of 2"]);
 
     project.edit("two/Cargo.toml", "max = 4000", "exceptions.run = 3002");
+    project.package(
+        "one",
+        "one",
+        "[package.metadata.future-size]\nexceptions.run = 2002",
+    );
     project.run(&["check"], 0);
     project.edit("two/Cargo.toml", "exceptions.run", "maximum");
     project

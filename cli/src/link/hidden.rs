@@ -78,6 +78,8 @@ pub(super) enum Wrapper {
 }
 
 impl Wrapper {
+    pub(super) const NAMES: [&str; 3] = ["Boxed", "Inline", "Box"];
+
     /// The wrapper that `path` may be, with the future in it.
     pub(super) fn of(path: &Path) -> Option<(Wrapper, &Path)> {
         let (future, rest) = path.arguments().split_first()?;

@@ -1,5 +1,6 @@
 //! One crate's type sizes, arranged for look-up.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
@@ -28,12 +29,27 @@ impl<'a> Instance<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Sizes {
-    /// Of structs, enums and closures. rustc prints no others.
-    types: HashMap<Type, u64>,
+pub(super) struct Sizes<'a> {
+    /// Structs and enums, by their own name. rustc prints no tuples, arrays or references.
+    types: HashMap<&'a str, Namesakes<'a>>,
     futures: HashMap<Path, Held>,
     /// A dependency's dump spells paths as they are inside it. `None` where that is ambiguous.
     futures_by_short_path: HashMap<ShortPath, Option<Held>>,
+}
+
+/// The types of one name. Few are ever asked for, so they are parsed only then.
+#[derive(Default)]
+struct Namesakes<'a> {
+    layouts: Vec<Layout<'a>>,
+    sizes: OnceCell<HashMap<Type, u64>>,
+}
+
+impl Namesakes<'_> {
+    fn sizes(&self) -> &HashMap<Type, u64> {
+        let entry = |layout: &Layout| Some((Type::parse(layout.ty)?, layout.size));
+        self.sizes
+            .get_or_init(|| self.layouts.iter().filter_map(entry).collect())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -56,9 +72,9 @@ impl ShortPath {
     }
 }
 
-impl Sizes {
+impl<'a> Sizes<'a> {
     /// Gives the async bodies smallest first, which puts each after those that it holds.
-    pub(super) fn parse(text: &str) -> Result<(Vec<Instance<'_>>, Sizes)> {
+    pub(super) fn parse(text: &'a str) -> Result<(Vec<Instance<'a>>, Self)> {
         let mut instances = Vec::new();
         let mut sizes = Sizes::default();
         for layout in layouts::parse(text)? {
@@ -66,8 +82,10 @@ impl Sizes {
                 let ty = Type::parse_coroutine(layout.ty)
                     .with_context(|| format!("unexpected type `{:.200}`", layout.ty))?;
                 instances.push(Instance { ty, layout });
-            } else if let Some(ty) = Type::parse(layout.ty) {
-                sizes.types.insert(ty, layout.size);
+            } else {
+                let path = layout.ty.split('<').next().unwrap_or_default();
+                let name = path.rsplit(':').next().unwrap_or_default();
+                sizes.types.entry(name).or_default().layouts.push(layout);
             }
         }
         instances.sort_by_key(|instance| instance.layout.size);
@@ -91,20 +109,25 @@ impl Sizes {
 
     /// The futures that `#[auto_box]` may have wrapped, with what their fns would then return.
     pub(super) fn wrapped(&self) -> impl Iterator<Item = (FutureId, Handle)> {
-        self.types.iter().filter_map(|(ty, size)| {
-            let (wrapper, future) = Wrapper::of(ty.as_path()?)?;
-            let future = self.futures.get(future)?;
-            let fits = future.size <= *size && future.align <= INLINE_ALIGN;
-            let handle = Handle {
-                size: if wrapper == Wrapper::Dyn {
-                    2 * size
-                } else {
-                    *size
-                },
-                is_box: wrapper != Wrapper::Inline || !fits,
-            };
-            Some((future.id, handle))
-        })
+        let namesakes = Wrapper::NAMES
+            .iter()
+            .filter_map(|name| self.types.get(name));
+        namesakes
+            .flat_map(Namesakes::sizes)
+            .filter_map(|(ty, size)| {
+                let (wrapper, future) = Wrapper::of(ty.as_path()?)?;
+                let future = self.futures.get(future)?;
+                let fits = future.size <= *size && future.align <= INLINE_ALIGN;
+                let handle = Handle {
+                    size: if wrapper == Wrapper::Dyn {
+                        2 * size
+                    } else {
+                        *size
+                    },
+                    is_box: wrapper != Wrapper::Inline || !fits,
+                };
+                Some((future.id, handle))
+            })
     }
 
     pub(super) fn size_of(&self, ty: &Type) -> Option<u64> {
@@ -114,7 +137,11 @@ impl Sizes {
                 let length = length.as_ref()?.to_string().parse().ok()?;
                 self.size_of(element)?.checked_mul(length)
             }
-            _ => self.types.get(ty).copied().or_else(|| primitive_size(ty)),
+            [Piece::Path(path)] => match self.types.get(path.last_name()?) {
+                Some(namesakes) => namesakes.sizes().get(ty).copied(),
+                None => primitive_size(path.last_name()?),
+            },
+            _ => None,
         }
     }
 
@@ -123,19 +150,24 @@ impl Sizes {
     /// rustc does not print the types of a struct's fields, so a type is taken to store the
     /// futures among its arguments that it has room for.
     pub(super) fn futures_in(&self, ty: &Type, room: u64) -> Vec<FutureId> {
-        let room = room.min(self.size_of(ty).unwrap_or(room));
+        let stored = self.stored_in(ty).into_iter();
+        stored
+            .filter(|held| held.size <= room)
+            .map(|held| held.id)
+            .collect()
+    }
+
+    fn stored_in(&self, ty: &Type) -> Vec<Held> {
         let parts = match &ty.0[..] {
-            [Piece::Coroutine(path)] => {
-                let held = self.future(path).filter(|held| held.size <= room);
-                return held.map(|held| held.id).into_iter().collect();
-            }
+            [Piece::Coroutine(path)] => return Vec::from_iter(self.future(path)),
             [Piece::Tuple(members)] => &members[..],
             [Piece::Array { element, .. }] => std::slice::from_ref(element),
             [Piece::Path(path)] if !has_fixed_size(path) => path.arguments(),
             _ => &[],
         };
-        let inside = parts.iter().flat_map(|part| self.futures_in(part, room));
-        inside.collect()
+        let mut stored: Vec<Held> = parts.iter().flat_map(|part| self.stored_in(part)).collect();
+        stored.retain(|held| self.size_of(ty).is_none_or(|size| held.size <= size));
+        stored
     }
 }
 
@@ -144,8 +176,8 @@ fn has_fixed_size(path: &Path) -> bool {
     matches!(path.last_name(), Some("Box" | "Boxed")) || Wrapper::of(path).is_some()
 }
 
-fn primitive_size(ty: &Type) -> Option<u64> {
-    match ty.as_path()?.last_name()? {
+fn primitive_size(name: &str) -> Option<u64> {
+    match name {
         "bool" => Some(1),
         "char" => Some(4),
         number => Some(number.strip_prefix(['u', 'i', 'f'])?.parse::<u64>().ok()? / 8),

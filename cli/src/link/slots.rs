@@ -56,7 +56,7 @@ pub(super) fn arrange(instance: &Instance, found: Option<&Found>, sizes: &Sizes)
 struct Builder<'a> {
     instance: &'a Instance<'a>,
     found: Option<&'a Found<'a>>,
-    sizes: &'a Sizes,
+    sizes: &'a Sizes<'a>,
     slots: Vec<Slot>,
     offsets: Vec<u64>,
     /// A value that lives through several states is listed in each.

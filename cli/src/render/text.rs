@@ -17,9 +17,12 @@ pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const BAR: Style = AnsiColor::Cyan.on_default();
 
+/// Among several crates, shorter names stay whole.
 const LONG_NAME: usize = 32;
 
-const WIDEST_CELL: usize = 64;
+const WIDEST_NAME: usize = 48;
+/// Longer types lose their middles.
+const WIDEST_TYPE: usize = 64;
 
 pub(crate) fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
@@ -46,11 +49,11 @@ pub(super) fn table(numeric: usize, rows: impl IntoIterator<Item = Vec<String>>)
 
 pub(super) fn abbreviate(text: &str) -> String {
     let characters: Vec<char> = text.chars().collect();
-    if characters.len() <= WIDEST_CELL {
+    if characters.len() <= WIDEST_TYPE {
         return text.to_owned();
     }
-    let start = String::from_iter(&characters[..WIDEST_CELL * 2 / 3]);
-    let end = String::from_iter(&characters[characters.len() - WIDEST_CELL / 3..]);
+    let start = String::from_iter(&characters[..WIDEST_TYPE * 2 / 3]);
+    let end = String::from_iter(&characters[characters.len() - WIDEST_TYPE / 3..]);
     format!("{start}…{end}")
 }
 
@@ -68,7 +71,7 @@ pub(super) fn place(location: Option<&Location>) -> String {
     format!("{}:{line}", inside.as_deref().unwrap_or(path).display())
 }
 
-/// Spells names briefly, but never so that two read the same.
+/// Spells names as briefly as the program allows.
 pub(super) struct Names {
     has_several_crates: bool,
     /// The names of fns in modules and impls, which a fn at a crate's root can be mistaken for.
@@ -99,38 +102,52 @@ impl Names {
         }
     }
 
-    /// Without the crate, unless it tells the name from another.
     pub(super) fn full(&self, name: &Name) -> String {
-        let is_shared = matches!(&name.item.0[..], [only] if only.name().is_some_and(|name| self.inner_fns.contains(name)));
-        match self.has_several_crates || is_shared {
-            true => name.to_string(),
-            false => name.local(),
+        self.in_full(name).to_string()
+    }
+
+    /// Without the crate, unless it tells the name from another.
+    fn in_full(&self, name: &Name) -> Name {
+        let is_at_root = name.item.0.len() == 1;
+        let is_shared = name
+            .item
+            .last_name()
+            .is_some_and(|last| self.inner_fns.contains(last));
+        let needs_crate = self.has_several_crates || (is_at_root && is_shared);
+        Name {
+            krate: name.krate.clone().filter(|_| needs_crate),
+            ..name.clone()
         }
     }
 
-    /// A long name loses its modules, which the file beside it gives.
-    fn unambiguous(&self, name: &Name) -> String {
-        let (full, tail) = (self.full(name), name.tail().to_string());
-        let is_unique = name.krate.is_some() && self.tails.get(&tail) == Some(&1);
-        if full.len() > LONG_NAME && is_unique {
-            tail
-        } else {
-            full
+    /// The name without its modules, which the file beside it gives, if that is enough.
+    fn shortened(&self, name: &Name) -> Name {
+        let tail = name.tail();
+        let is_unique = name.krate.is_some() && self.tails.get(&tail.to_string()) == Some(&1);
+        if is_unique
+            && name.item.0.len() > 1
+            && (!self.has_several_crates || name.to_string().len() > LONG_NAME)
+        {
+            return tail;
         }
+        self.in_full(name)
     }
 
-    /// A name that is still too long for a table loses its generic arguments.
+    /// For use beside a location. A name that is still too long loses its modules anyway, and then
+    /// its generic arguments.
     pub(super) fn brief(&self, name: &Name) -> String {
-        match self.unambiguous(name) {
-            short if short.len() <= WIDEST_CELL => short,
-            _ if name.krate.is_some() => name.tail().elided(),
-            _ => name.elided(),
-        }
+        let shortest = name
+            .krate
+            .as_ref()
+            .map_or_else(|| name.clone(), |_| name.tail());
+        let spellings = [self.shortened(name).to_string(), shortest.to_string()];
+        let fitting = spellings.into_iter().find(|text| text.len() <= WIDEST_NAME);
+        fitting.unwrap_or_else(|| shortest.elided())
     }
 
     /// The command that explains `name`, quoted for a shell.
     pub(super) fn explain_command(&self, name: &Name) -> String {
-        let name = self.unambiguous(name);
+        let name = self.shortened(name).to_string();
         let is_plain = name
             .chars()
             .all(|c| c.is_alphanumeric() || "_:".contains(c));

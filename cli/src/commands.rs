@@ -9,7 +9,7 @@ use crate::analysis::{culprits, explain, lookup};
 use crate::args::{CheckArgs, Cli, Command, Format};
 use crate::collect::{Build, Project, Toolchain};
 use crate::guard::baseline::{self, Baseline};
-use crate::guard::check::{self, Verdict};
+use crate::guard::check;
 use crate::guard::record::Setup;
 use crate::guard::settings::Settings;
 use crate::link::link;
@@ -186,12 +186,7 @@ fn check(
     ensure_futures(program)?;
 
     let verdict = check::check(program, settings, baseline.as_ref())?;
-    let outcome = Outcome {
-        program,
-        has_baseline: baseline.is_some(),
-        notes: notes(program, setup, baseline.as_ref(), &verdict),
-        verdict,
-    };
+    let outcome = Outcome::new(program, setup, baseline.as_ref(), verdict);
     let lines = match format {
         Format::Json => json::render(setup, json::outcome(&outcome)),
         Format::Github => render::github::render(&outcome, &path_in_repository(project)),
@@ -209,37 +204,6 @@ fn ensure_futures(program: &Program) -> Result<usize> {
         ),
         total => Ok(total),
     }
-}
-
-fn notes(
-    program: &Program,
-    setup: &Setup,
-    baseline: Option<&Baseline>,
-    verdict: &Verdict,
-) -> Vec<String> {
-    let mut notes = Vec::new();
-    if let Some(baseline) = baseline {
-        if baseline.compiler != setup.compiler {
-            notes.push(format!(
-                "the baseline is from {} and this is {}; sizes can differ between compilers",
-                baseline.compiler, setup.compiler
-            ));
-        }
-        let skipped = baseline
-            .packages
-            .keys()
-            .filter(|name| !setup.features.contains_key(*name));
-        notes.extend(
-            skipped.map(|name| format!("`{name}` is in the baseline, but is not selected")),
-        );
-    }
-    if !program.unmeasured.is_empty() {
-        let fns = count(program.unmeasured.len(), "generic fn");
-        notes.push(format!("not checked: {fns} that nothing here instantiates"));
-    }
-    let unused = verdict.unused_exceptions.iter();
-    notes.extend(unused.map(|name| format!("the exception `{name}` names no future")));
-    notes
 }
 
 /// Where the workspace is in the repository that GitHub Actions checked out.

@@ -5,9 +5,11 @@ use std::path::Path;
 
 use super::Output;
 
-/// For every crate: its async bodies, with source lines, and the MIR that its dependents need.
-const DESCRIBE: [&str; 5] = [
-    "-Zalways-encode-mir",
+/// For every crate: the MIR that its dependents need to instantiate its fns.
+const SHARE: &str = "-Zalways-encode-mir";
+
+/// For a crate with async code: its async bodies, with types and source lines.
+const DESCRIBE: [&str; 4] = [
     "-Zdump-mir=coroutine_resume",
     "-Zmir-include-spans=yes",
     "-Zverbose-internals",
@@ -34,14 +36,27 @@ const CHEAP_CODE: [&str; 3] = [
     "-Cdebuginfo=0",
 ];
 
+/// How much we want to know of a crate.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Interest {
+    /// A dependency without async code. Asking for dumps would slow it by a sixth, for none.
+    Nothing,
+    Bodies,
+    Sizes,
+}
+
 /// Cargo's arguments for checking a crate, changed to fill `output`.
-pub(super) fn rewrite(original: &[OsString], output: &Output, is_selected: bool) -> Vec<OsString> {
+pub(super) fn rewrite(original: &[OsString], output: &Output, interest: Interest) -> Vec<OsString> {
     let mut args = original.to_vec();
     // An incremental build prints only what it had to compute again. RUSTFLAGS can ask for one.
     remove(&mut args, "-C", |option| option.starts_with("incremental="));
+    args.push(SHARE.into());
+    if interest == Interest::Nothing {
+        return args;
+    }
     args.extend(DESCRIBE.map(OsString::from));
     args.push(with_path("-Zdump-mir-dir=", &output.dump_directory()));
-    if !is_selected {
+    if interest == Interest::Bodies {
         return args;
     }
     args.extend(MEASURE.map(OsString::from));
@@ -53,7 +68,9 @@ pub(super) fn rewrite(original: &[OsString], output: &Output, is_selected: bool)
         args.extend(CHEAP_CODE.map(OsString::from));
         return args;
     }
-    if remove(&mut args, "--crate-type", |kind| kind == "bin") {
+    remove(&mut args, "--crate-type", |kind| kind == "bin");
+    // A test or benchmark with its own `main` had no type to begin with.
+    if !args.iter().any(|arg| arg == "--crate-type") {
         // As a library, a program would be all dead code.
         args.push("--cap-lints=allow".into());
     }
@@ -61,9 +78,8 @@ pub(super) fn rewrite(original: &[OsString], output: &Output, is_selected: bool)
     args
 }
 
-/// Removes each `flag` whose value, joined to it or next, `is_match`. Says whether there was one.
-fn remove(args: &mut Vec<OsString>, flag: &str, is_match: fn(&str) -> bool) -> bool {
-    let count = args.len();
+/// Removes each `flag` whose value, joined to it or next, `is_match`.
+fn remove(args: &mut Vec<OsString>, flag: &str, is_match: fn(&str) -> bool) {
     for arg in std::mem::take(args) {
         let text = arg.to_str().unwrap_or_default();
         if is_match(text) && args.last().is_some_and(|last| last == flag) {
@@ -72,7 +88,6 @@ fn remove(args: &mut Vec<OsString>, flag: &str, is_match: fn(&str) -> bool) -> b
             args.push(arg);
         }
     }
-    args.len() < count
 }
 
 fn with_path(flag: &str, path: &Path) -> OsString {

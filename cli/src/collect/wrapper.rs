@@ -8,8 +8,10 @@ use std::process::{Command, ExitCode, ExitStatus};
 
 use anyhow::{Context, Result, bail};
 use atomic_write_file::AtomicWriteFile;
+use walkdir::WalkDir;
 
-use super::{Output, flags, rlibs};
+use super::flags::{self, Interest};
+use super::{Output, rlibs};
 use crate::parse::layouts;
 
 const IS_WRAPPER: &str = "CARGO_FUTURE_SIZE_WRAPPING";
@@ -83,14 +85,28 @@ impl Call<'_> {
         Some(Output::beside(&rmeta))
     }
 
+    fn interest(&self) -> Interest {
+        if env::var_os(IS_SELECTED).is_some() {
+            return Interest::Sizes;
+        }
+        let root = self.args.iter().map(Path::new).find(|path| is_rust(path));
+        let folder = root
+            .and_then(Path::parent)
+            .map(|folder| Path::new(".").join(folder));
+        match folder.is_none_or(|folder| has_async_code(&folder)) {
+            true => Interest::Bodies,
+            false => Interest::Nothing,
+        }
+    }
+
     fn run_and_keep(&self, output: &Output) -> Result<ExitStatus> {
         if output.directory.exists() {
             fs_err::remove_dir_all(&output.directory)?;
         }
-        let is_selected = env::var_os(IS_SELECTED).is_some();
+        let interest = self.interest();
         fs_err::create_dir_all(output.scratch())?;
         let mut rustc = Command::new(self.program);
-        rustc.args(flags::rewrite(self.args, output, is_selected));
+        rustc.args(flags::rewrite(self.args, output, interest));
         let mut result = rustc.env("RUSTC_BOOTSTRAP", "1").output()?;
         if !result.status.success() && rlibs::are_wanted(&result.stderr) {
             result = rustc
@@ -105,7 +121,7 @@ impl Call<'_> {
                 io::stderr().write_all(&plain.stderr)?;
                 return Ok(plain.status);
             }
-        } else if is_selected {
+        } else if interest == Interest::Sizes {
             let mut sizes = AtomicWriteFile::open(output.sizes())?;
             sizes.write_all(&result.stdout)?;
             writeln!(sizes, "{}", layouts::END)?;
@@ -114,4 +130,25 @@ impl Call<'_> {
         io::stderr().write_all(&result.stderr)?;
         Ok(result.status)
     }
+}
+
+fn is_rust(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "rs")
+}
+
+/// A wrong no, as for generated code, costs only the source lines inside that dependency.
+fn has_async_code(folder: &Path) -> bool {
+    let files = WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .flatten();
+    files.filter(|file| is_rust(file.path())).any(|file| {
+        let text = fs_err::read_to_string(file.path()).unwrap_or_default();
+        let is_code = |line: &&str| !line.trim_start().starts_with("//");
+        text.contains("async ")
+            && text
+                .lines()
+                .filter(is_code)
+                .any(|line| line.contains("async "))
+    })
 }

@@ -2,7 +2,9 @@
 
 use super::text::{ERROR, GOOD, Names, count, paint};
 use super::wording;
+use crate::guard::baseline::Baseline;
 use crate::guard::check::Verdict;
+use crate::guard::record::Setup;
 use crate::model::Program;
 
 pub(crate) struct Outcome<'a> {
@@ -11,6 +13,53 @@ pub(crate) struct Outcome<'a> {
     pub has_baseline: bool,
     /// What the reader should know about the comparison, whether it passed or not.
     pub notes: Vec<String>,
+}
+
+impl<'a> Outcome<'a> {
+    pub(crate) fn new(
+        program: &'a Program,
+        setup: &Setup,
+        baseline: Option<&Baseline>,
+        verdict: Verdict<'a>,
+    ) -> Self {
+        Outcome {
+            program,
+            has_baseline: baseline.is_some(),
+            notes: notes(program, setup, baseline, &verdict),
+            verdict,
+        }
+    }
+}
+
+fn notes(
+    program: &Program,
+    setup: &Setup,
+    baseline: Option<&Baseline>,
+    verdict: &Verdict,
+) -> Vec<String> {
+    let mut notes = Vec::new();
+    if let Some(baseline) = baseline {
+        if baseline.compiler != setup.compiler {
+            notes.push(format!(
+                "the baseline is from {} and this is {}; sizes can differ between compilers",
+                baseline.compiler, setup.compiler
+            ));
+        }
+        let skipped = baseline
+            .packages
+            .keys()
+            .filter(|name| !setup.features.contains_key(*name));
+        notes.extend(
+            skipped.map(|name| format!("`{name}` is in the baseline, but is not selected")),
+        );
+    }
+    if !program.unmeasured.is_empty() {
+        let fns = count(program.unmeasured.len(), "generic fn");
+        notes.push(format!("not checked: {fns} that nothing here instantiates"));
+    }
+    let unused = verdict.unused_exceptions.iter();
+    notes.extend(unused.map(|name| format!("the exception `{name}` names no future")));
+    notes
 }
 
 pub(crate) fn render(outcome: &Outcome) -> Vec<String> {

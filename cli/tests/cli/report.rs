@@ -40,6 +40,23 @@ fn every_kind_of_crate_has_all_its_futures() {
 }
 
 #[test]
+fn a_program_that_denies_warnings_is_measured() {
+    let project = Project::new();
+    let source = format!(
+        "#![deny(warnings)] {} fn main() {{ drop(run()) }}",
+        holder("run", 100).replace("pub ", "")
+    );
+    project
+        .package(".", "app", "[[bench]]\nname = 'own_main'\nharness = false")
+        .write("src/main.rs", &source)
+        .write("benches/own_main.rs", &source);
+    assert_eq!(
+        project.sizes(&["--all-targets"]),
+        sizes([("app::run", 102), ("own_main::run", 102)])
+    );
+}
+
+#[test]
 fn a_future_is_located_at_its_signature_or_its_block() {
     let lines = by_name(&shapes("").json(&[]), "line");
     let cases = [

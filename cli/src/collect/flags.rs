@@ -9,7 +9,9 @@ use super::Output;
 const SHARE: &str = "-Zalways-encode-mir";
 
 /// For a crate with async code: its async bodies, with types and source lines.
-const DESCRIBE: [&str; 4] = [
+const DESCRIBE: [&str; 5] = [
+    // A cache would not bring the dumps back. sccache leaves a call with a second `--emit` alone.
+    "--emit=metadata",
     "-Zdump-mir=coroutine_resume",
     "-Zmir-include-spans=yes",
     "-Zverbose-internals",

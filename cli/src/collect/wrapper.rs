@@ -20,6 +20,9 @@ const USERS_WRAPPER: &str = "CARGO_FUTURE_SIZE_INNER_WRAPPER";
 /// Cargo sets this while it compiles a package that the command line selects.
 const IS_SELECTED: &str = "CARGO_PRIMARY_PACKAGE";
 
+/// How a message for the user starts, as opposed to one for cargo.
+const DIAGNOSTIC: &[u8] = br#"{"$message_type":"diagnostic""#;
+
 /// Makes `cargo` call this program, and this program the wrapper that the user has set.
 pub(super) fn install(cargo: &mut Command, users_wrapper: Option<&Path>) -> Result<()> {
     let this_program = env::current_exe().context("cannot find this program's own path")?;
@@ -117,17 +120,25 @@ impl Call<'_> {
         if !result.status.success() {
             // Our flags fill messages with compiler internals, so get the ordinary ones if we can.
             let plain = self.plain().output()?;
-            if !plain.status.success() {
-                io::stderr().write_all(&plain.stderr)?;
-                return Ok(plain.status);
-            }
-        } else if interest == Interest::Sizes {
+            let failed = if plain.status.success() {
+                result
+            } else {
+                plain
+            };
+            io::stderr().write_all(&failed.stderr)?;
+            return Ok(failed.status);
+        }
+        if interest == Interest::Sizes {
             let mut sizes = AtomicWriteFile::open(output.sizes())?;
             sizes.write_all(&result.stdout)?;
             writeln!(sizes, "{}", layouts::END)?;
             sizes.commit()?;
         }
-        io::stderr().write_all(&result.stderr)?;
+        // Warnings have those internals too, and `cargo check` is the place to read them.
+        let lines = result.stderr.split_inclusive(|byte| *byte == b'\n');
+        for line in lines.filter(|line| !line.starts_with(DIAGNOSTIC)) {
+            io::stderr().write_all(line)?;
+        }
         Ok(result.status)
     }
 }

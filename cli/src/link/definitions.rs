@@ -1,7 +1,7 @@
 //! The async bodies that the MIR dumps describe, and which of them an instantiation is of.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{self, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -48,7 +48,8 @@ pub(super) struct Definitions<'a> {
     current: HashMap<Path, Rc<Definition<'a>>>,
     /// Those of the current crate that can have instantiations under other paths.
     generic: HashMap<String, Vec<Rc<Definition<'a>>>>,
-    /// Every library's, by the name of the enclosing fn. Few are ever read.
+    /// Every library's, by the name of the enclosing fn, with its type where that is known and
+    /// fixed. Few of a dependency's are ever read.
     libraries: HashMap<String, Vec<Dump<'a>>>,
     selected: Vec<Rc<Definition<'a>>>,
 }
@@ -82,18 +83,16 @@ impl<'a> Definitions<'a> {
                 path,
                 definition,
             };
-            if unit.package.is_some() {
-                match dump.read(&self.sources) {
-                    Some(definition) => {
-                        self.selected.push(definition.clone());
-                        self.current
-                            .insert(definition.outline.path.clone(), definition);
-                    }
-                    None => is_described = false,
+            if unit.package.is_none() {
+                if let Some(name) = dump.fn_name() {
+                    self.libraries.entry(name).or_default().push(dump);
                 }
-            }
-            if let Some(name) = dump.fn_name().filter(|_| unit.is_library) {
-                self.libraries.entry(name).or_default().push(dump);
+            } else if let Some(definition) = dump.read(&self.sources) {
+                self.selected.push(definition.clone());
+                self.current
+                    .insert(definition.outline.path.clone(), definition);
+            } else {
+                is_described = false;
             }
         }
         Ok(is_described)
@@ -107,11 +106,23 @@ impl<'a> Definitions<'a> {
             }
         }
         self.generic.clear();
-        for definition in self.current.values() {
+        for (path, definition) in &self.current {
+            let mut key = path.last_name().unwrap_or_default().to_owned();
             if definition.concrete_size.get().is_none() {
-                let name = definition.outline.path.last_name().unwrap_or_default();
-                let namesakes = self.generic.entry(name.to_owned()).or_default();
-                namesakes.push(definition.clone());
+                self.generic
+                    .entry(key.clone())
+                    .or_default()
+                    .push(definition.clone());
+            } else {
+                // Thousands of types can each have a method of one name.
+                key = path.short().to_string();
+            }
+            if definition.unit.is_library {
+                self.libraries.entry(key).or_default().push(Dump {
+                    unit: definition.unit,
+                    path: definition.dump.clone(),
+                    definition: Some(definition.clone()).into(),
+                });
             }
         }
     }
@@ -134,7 +145,11 @@ impl<'a> Definitions<'a> {
         let path = &instance.ty.path;
         let name = path.last_name()?;
         let own = self.generic.get(name).into_iter().flatten().cloned();
-        let dumps = self.libraries.get(name).into_iter().flatten();
+        let keys = BTreeSet::from([name.to_owned(), path.short().to_string()]);
+        let dumps = keys
+            .iter()
+            .filter_map(|key| self.libraries.get(key))
+            .flatten();
         let foreign = dumps.filter_map(|dump| dump.read(&self.sources));
         let is_current = |definition: &Rc<Definition<'a>>| {
             let namesake = self.current.get(&definition.outline.path);

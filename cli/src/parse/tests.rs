@@ -171,6 +171,12 @@ proptest! {
     }
 
     #[test]
+    fn a_total_that_its_parts_do_not_make_is_an_error(total in 0..3000u64) {
+        let text = SIZES.replace("1044 bytes", &format!("{total} bytes"));
+        prop_assert_eq!(totals(&text).is_ok(), total == 1044);
+    }
+
+    #[test]
     fn a_truncated_dump_has_no_flow(length in 0..DUMP.trim_end().len()) {
         prop_assert!(flow::parse(&DUMP[..length]).is_none());
     }

@@ -59,6 +59,12 @@ fn code_that_does_not_compile_gets_the_compilers_ordinary_message() {
 }
 
 #[test]
+fn warnings_are_left_to_cargo_check() {
+    let project = Project::library("async fn unused() {}");
+    assert_eq!(project.run(&["--quiet"], 0).stderr, "");
+}
+
+#[test]
 fn sizes_that_are_lost_are_measured_again() {
     let project = two_fns();
     let before = project.sizes(&[]);

@@ -30,7 +30,8 @@ pub(crate) fn cover(request: &Request, block: Block) -> Result<TokenStream> {
     while !rest.is_empty() {
         let item;
         (item, rest) = rest.split_at(item_len(rest));
-        match parse_function(item).filter(|function| reaches(request, function, awaits_async_trait))
+        match parse_function(item)?
+            .filter(|function| reaches(request, function, awaits_async_trait))
         {
             Some(mut function) => {
                 covers_any |= !is_skipped(&function, kind);
@@ -51,11 +52,12 @@ pub(crate) fn cover(request: &Request, block: Block) -> Result<TokenStream> {
     Ok(quote!(#header #items))
 }
 
-fn parse_function(item: &[TokenTree]) -> Option<Function> {
+/// A fn that does not parse is an error, since passing over it would leave it uncovered.
+fn parse_function(item: &[TokenTree]) -> Result<Option<Function>> {
     let mut item = item.to_vec();
     open_last_fragment(&mut item);
-    // The compiler has parsed the block, so what does not parse here is no fn of ours.
-    is_word(keyword(&item)?, "fn").then(|| Function::parse(item).ok())?
+    let is_fn = keyword(&item).is_some_and(|keyword| is_word(keyword, "fn"));
+    is_fn.then(|| Function::parse(item)).transpose()
 }
 
 fn reaches(request: &Request, function: &Function, awaits_async_trait: bool) -> bool {

@@ -12,7 +12,6 @@ pub(crate) struct Plan {
     pub(crate) owner: Option<Owner>,
     pub(crate) budget: Option<TokenStream>,
     pub(crate) shape: Shape,
-    /// Whether only an error can tell that the fn is in a block where the plan would be wrong.
     pub(crate) guard: Guard,
 }
 

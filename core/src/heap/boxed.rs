@@ -11,8 +11,8 @@ use super::block::Block;
 
 /// Boxes a future at a call site: a dependency's large future, or one in a rare branch.
 ///
-/// The memory is there before `make` runs, so an optimised build writes the future straight into
-/// it, where `Box::pin(future)` may first build it on the stack. With the `std` feature the memory
+/// The memory is there before `make` runs, so an optimised build can write the future straight
+/// into it, where `Box::pin(future)` may first build it on the stack. With the `std` feature the memory
 /// is reused from an earlier box. The result is pointer-sized and [`Unpin`].
 ///
 /// ```

@@ -13,7 +13,7 @@ pub(crate) use function::Function;
 pub(crate) use owner::{Impl, Owner};
 pub(crate) use request::{Action, Boxing, Kind, Request, Runtime};
 
-use crate::tokens::{group, is_word, open_last_fragment, trees};
+use crate::tokens::{group, is_punct, is_word, open_last_fragment, trees};
 
 #[allow(clippy::large_enum_variant)] // One is made for each expansion, and taken apart at once.
 pub(crate) enum Item {
@@ -59,15 +59,10 @@ pub(crate) fn keyword(item: &[TokenTree]) -> Option<&TokenTree> {
     const KEYWORDS: [&str; 10] = [
         "fn", "impl", "trait", "struct", "enum", "union", "mod", "type", "static", "use",
     ];
-    let mut words = item
-        .iter()
-        .filter(|token| matches!(token, TokenTree::Ident(_)));
     // The name of a const stands before any keyword in its type.
-    let head = item
-        .split(|token| crate::tokens::is_punct(token, ':'))
-        .next()?;
+    let mut head = item.iter().take_while(|token| !is_punct(token, ':'));
     let known = head
-        .iter()
+        .clone()
         .find(|token| KEYWORDS.iter().any(|word| is_word(token, word)));
-    known.or_else(|| words.find(|word| !is_word(word, "pub")))
+    known.or_else(|| head.find(|token| matches!(token, TokenTree::Ident(word) if word != "pub")))
 }

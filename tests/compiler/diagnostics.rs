@@ -18,6 +18,10 @@ fn our_own_text_appears_on_any_compiler() {
         .unwrap()
         .map(|entry| entry.unwrap().path());
     let mut program = Crate::new("diagnostics");
+    program.depend(
+        "future-size = { path = CORE }\n\
+         tokio = { version = '*', features = ['macros', 'rt-multi-thread'] }",
+    );
     for file in files.filter(|file| file.extension().is_some_and(|it| it == "rs")) {
         let source = fs::read_to_string(&file).unwrap();
         let (code, texts): (Vec<_>, Vec<_>) =

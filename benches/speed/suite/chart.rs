@@ -18,6 +18,14 @@ const LINES: [(&str, RGBColor); 6] = [
 ];
 
 pub(super) fn draw(timings: &Timings, path: &Path) -> Result<(), Box<dyn Error>> {
+    let cells = timings
+        .cells
+        .iter()
+        .filter(|cell| cell.place.table == CHARTED);
+    let slowest = cells
+        .clone()
+        .map(|cell| cell.nanoseconds)
+        .fold(1.0, f64::max);
     let area = SVGBackend::new(path, (720, 420)).into_drawing_area();
     area.fill(&WHITE)?;
     let mut chart = ChartBuilder::on(&area)
@@ -25,7 +33,7 @@ pub(super) fn draw(timings: &Timings, path: &Path) -> Result<(), Box<dyn Error>>
         .margin(20)
         .x_label_area_size(40)
         .y_label_area_size(60)
-        .build_cartesian_2d((50.0..1.3e6).log_scale(), (1.0..1e5).log_scale())?;
+        .build_cartesian_2d((50.0..1.3e6).log_scale(), 0.0..1.1 * slowest)?;
     chart
         .configure_mesh()
         .max_light_lines(0)
@@ -36,10 +44,7 @@ pub(super) fn draw(timings: &Timings, path: &Path) -> Result<(), Box<dyn Error>>
         .y_label_formatter(&|time: &f64| format!("{time:.0}"))
         .draw()?;
     for (name, colour) in LINES {
-        let cells = timings
-            .cells
-            .iter()
-            .filter(|cell| cell.place.table == CHARTED && cell.place.row == name);
+        let cells = cells.clone().filter(|cell| cell.place.row == name);
         let points = cells.filter_map(|cell| match cell.place.column {
             Column::Bytes(bytes) => Some((bytes as f64, cell.nanoseconds)),
             Column::Workload(_) => None,

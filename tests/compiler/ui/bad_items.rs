@@ -39,9 +39,15 @@ trait Declared {
     async fn put(&self);
 }
 
-//~ put `#[size_budget]` above that macro
-#[rustfmt::skip]
+//~ cannot find the `async` block that another macro has boxed
 #[size_budget(64)]
-fn main() {
-    let _ = (CALLBACK, not_async, Client::new, Client::skipped, Client::run);
+fn boxed_elsewhere() -> ::core::pin::Pin<Box<dyn Future<Output = ()>>> {
+    Box::pin(Client::run())
+}
+
+//~ put `#[size_budget]` above that macro
+#[tokio::main]
+#[size_budget(64)]
+async fn main() {
+    let _ = (CALLBACK, not_async, Client::new, Client::skipped, boxed_elsewhere);
 }

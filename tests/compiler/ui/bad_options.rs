@@ -40,6 +40,18 @@ async fn no_room() {}
 #[auto_box(crate = "future_size")]
 async fn quoted() {}
 
+//~ expected `?Send`
+#[auto_box(dyn, ?Sync)]
+async fn not_sync() {}
+
+//~ `?Send` is given twice; remove one
+#[auto_box(dyn, ?Send, ?Send)]
+async fn not_send_twice() {}
+
+//~ `crate` is given twice; remove one
+#[auto_box(crate = future_size, crate = future_size)]
+async fn crate_twice() {}
+
 //~ this conflicts with another `#[auto_box]` on the same item; keep one
 #[auto_box(always)]
 #[auto_box(64)]
@@ -49,4 +61,5 @@ async fn twice() {}
 fn main() {
     let _ = (no_budget, option_of_the_other, text, unit, typo, unknown);
     let _ = (conflict, not_send, no_room, quoted, twice);
+    let _ = (not_sync, not_send_twice, crate_twice);
 }

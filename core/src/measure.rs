@@ -26,6 +26,13 @@ pub trait ReturnsFuture<Args> {
     type Future: Future;
 }
 
+/// Measuring a recursive fn is a cycle, and rustc's error for it quotes the line of this const.
+struct Size<F>(F);
+
+impl<F> Size<F> {
+    const BYTES: usize = size_of::<F>(); // Recursion? Write #[auto_box(always)] on a fn in the cycle.
+}
+
 /// `size_of_N` is [`size_of_future`] for a fn of N arguments. Generated code knows N, and this
 /// compiles faster than a search for the impl or than a closure that makes the call.
 pub(crate) mod by_arity {
@@ -40,7 +47,7 @@ pub(crate) mod by_arity {
 
             /// The size of what the fn returns.
             pub const fn $size_of<Func: FnOnce($($arg),*) -> Fut, Fut, $($arg),*>(_: &Func) -> usize {
-                size_of::<Fut>()
+                super::Size::<Fut>::BYTES
             }
         )*};
     }

@@ -172,9 +172,15 @@ fn validate(function: &Function, has_budget: bool, boxing: Option<&Boxing>) -> R
     };
     let boxed = function.is_boxed_by_another_macro();
     if function.sig.asyncness.is_none() && !boxed {
+        let helper = if has_budget {
+            "within_budget!"
+        } else {
+            "boxed"
+        };
         let problem = format!(
-            "`#[{kind}]` needs an `async fn`: add `async`, or if a macro such as \
-             `#[tokio::main]` or `#[tokio::test]` has removed it, put `#[{kind}]` above that macro"
+            "`#[{kind}]` needs an `async fn`: add `async`, or wrap the future that it returns in \
+             `future_size::{helper}`; if a macro such as `#[tokio::main]` or `#[tokio::test]` has \
+             removed `async`, put `#[{kind}]` above that macro"
         );
         return Err(Error::new(function.sig.fn_token.span, problem));
     }

@@ -47,3 +47,20 @@ fn our_own_text_appears_on_any_compiler() {
         }
     }
 }
+
+/// No snapshot: it runs to hundreds of lines, and quotes the standard library where that is installed.
+#[test]
+fn a_cycle_names_the_fix() {
+    let mut library = Crate::new("cycle");
+    for source in [
+        "#[auto_box] pub async fn a() { Box::pin(b()).await } #[auto_box] async fn b() { a().await }",
+        "pub struct Tree(Vec<Tree>);
+        impl Tree { #[auto_box] pub async fn walk(&self) { self.0[0].walk().await } }",
+    ] {
+        let outcome = library
+            .library(&format!("use future_size::auto_box; {source}"))
+            .cargo("check");
+        let fix = "Write #[auto_box(always)] on a fn in the cycle";
+        assert!(outcome.stderr.contains(fix), "{}", outcome.stderr);
+    }
+}

@@ -15,9 +15,9 @@ pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> 
     let own = program.listed();
 
     let is_unmeasured = program.unmeasured.iter().any(|item| item.name.is_in(query));
-    let mut found = matching(&own, query);
+    let mut found = matching(program, &own, query);
     if found.is_empty() && !is_unmeasured {
-        found = matching(&program.foreign(), query);
+        found = matching(program, &program.foreign(), query);
     }
     match found[..] {
         [future] => Ok(future),
@@ -50,17 +50,26 @@ pub(crate) fn named<'a>(futures: &[&'a Future], query: &str) -> Vec<&'a Future> 
     )
 }
 
-/// Those named, or else the blocks in the fn that is named, or else those at that line.
-fn matching<'a>(futures: &[&'a Future], query: &str) -> Vec<&'a Future> {
+/// Those named, or else the blocks in the fn that is named, or else those that start or await at
+/// that line.
+fn matching<'a>(program: &Program, futures: &[&'a Future], query: &str) -> Vec<&'a Future> {
     let named = named(futures, query);
     if !named.is_empty() {
         return named;
     }
+    let is_here =
+        |location: &Option<Location>| location.as_ref().is_some_and(|at| is_at(at, query));
+    let awaits_here = |future: &Future| {
+        let mut states = program.innermost(future).states.iter();
+        states.any(|state| is_here(&state.location))
+    };
     first_match(
         futures,
-        &[&|future| future.name.is_in(query), &|future| {
-            future.location.as_ref().is_some_and(|at| is_at(at, query))
-        }],
+        &[
+            &|future| future.name.is_in(query),
+            &|future| is_here(&future.location),
+            &awaits_here,
+        ],
     )
 }
 

@@ -29,7 +29,7 @@ pub(super) fn arrange(instance: &Instance, found: Option<&Found>, sizes: &Sizes)
         indices: HashMap::new(),
     };
     let unresumed = instance.layout.variants.first();
-    let start = unresumed.map_or_else(State::default, |variant| builder.state(variant, &[]));
+    let mut start = unresumed.map_or_else(State::default, |variant| builder.state(variant, &[]));
     let mut states: Vec<State> = (instance.awaits().enumerate())
         .map(|(index, variant)| {
             let held = builder
@@ -40,7 +40,7 @@ pub(super) fn arrange(instance: &Instance, found: Option<&Found>, sizes: &Sizes)
         .collect();
 
     let unshared = builder.unshared();
-    for state in &mut states {
+    for state in states.iter_mut().chain([&mut start]) {
         let is_inside = |slot: &usize| builder.end(*slot) <= state.end;
         let inside = unshared.iter().copied().take_while(is_inside);
         state.reserved = inside.filter(|slot| !state.live.contains(slot)).collect();

@@ -83,8 +83,8 @@ pub(super) fn advice(advice: &Advice, names: &Names) -> String {
             before,
             is_passed_on: true,
         } => format!(
-            "Scope {} in a block that also makes the future awaited at {}, and await that \
-             outside the block: a value that was borrowed keeps its room even after a move.",
+            "Scope {} in a block with the call at {}, as in `let next = {{ ..; f(value) }}; \
+             next.await`: a value that was borrowed keeps its room even after a move.",
             value(part),
             place(before.location.as_ref()),
         ),
@@ -117,7 +117,12 @@ pub(super) fn advice(advice: &Advice, names: &Names) -> String {
                 times => format!("it is stored {times} times"),
             };
             let (value, fns) = (value(&copies[0]), fns.join(" and "));
-            format!("Pass {value} by reference, or in a `Box`, to {fns}: {stored}.")
+            // A block that takes a value is usually spawned, and cannot borrow it.
+            let how = match copies.iter().all(|copy| copy.layer.name.form == Form::Fn) {
+                true => "by reference, or in a `Box`,",
+                false => "in a `Box`",
+            };
+            format!("Pass {value} {how} to {fns}: {stored}.")
         }
         Fix::Box(futures) => {
             let steps: Vec<_> = futures.iter().map(|future| boxing(future, names)).collect();
@@ -154,7 +159,7 @@ pub(super) fn failure(failure: &Failure, names: &Names) -> String {
     let limit = match failure.limit {
         Limit::Exception(max) => format!(", {} over its exception of {max}", size - max),
         Limit::Ceiling(max) => format!(", {} over the ceiling of {max}", size - max),
-        Limit::Minimum(min) => format!(" and is new: the baseline has every future from {min} up"),
+        Limit::Minimum(min) => format!(", and was absent or under {min} at the baseline"),
         Limit::Tolerance => String::new(),
     };
     format!("`{name}` {change}{limit}")

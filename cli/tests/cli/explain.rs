@@ -147,7 +147,7 @@ fn following_the_advice_gives_the_predicted_size() {
         ),
         (
             "moved_on",
-            "also makes the future",
+            "in a block with the call",
             "let parcel = [1u8; 4096].map(Some);\n    black_box(&parcel);\n    take(parcel).await;",
             "{ let parcel = [1u8; 4096].map(Some); black_box(&parcel); take(parcel) }.await;",
         ),
@@ -229,4 +229,27 @@ fn an_ambiguous_or_unknown_name_lists_candidates() {
     assert_eq!(project.json(&["explain", "b::run"])["name"], "app::b::run");
     let block = "app::spawn_generic<u32>::{async block}";
     assert_eq!(project.json(&["explain", "spawn_generic"])["name"], block);
+}
+
+#[test]
+fn a_buffer_that_lies_before_the_arguments_can_be_moved_too() {
+    // rustc puts the first of these at the front of the layout, and the second behind `at`.
+    for length in [4096, 4095] {
+        let project = Project::library(&format!(
+            "async fn pause() {{}}
+            pub async fn read(at: usize) -> u8 {{ let b = [0u8; {length}]; pause().await; b[at] }}"
+        ));
+        let advice = &project.json(&["explain", "read"])["advice"][0];
+        assert_eq!(advice["kind"], "heap");
+        assert_eq!(advice["predicted_size"], 32);
+    }
+}
+
+#[test]
+fn the_line_of_an_await_names_its_future() {
+    let project = Project::library("async fn pause() {}\npub async fn run() {\n pause().await;\n}");
+    assert_eq!(
+        project.json(&["explain", "src/lib.rs:3"])["name"],
+        "app::run"
+    );
 }

@@ -94,7 +94,7 @@ fn a_new_large_future_fails_but_a_new_block_does_not_rename_an_old_one() {
     project.edit("src/lib.rs", large, &large.repeat(2));
     project
         .run(&["check"], 1)
-        .says(&["`start::{async block}#2` is 3002 bytes and is new"]);
+        .says(&["`start::{async block}#2` is 3002 bytes, and was absent or under 1024"]);
 }
 
 #[test]

@@ -16,15 +16,15 @@ use super::block::Block;
 /// is reused from an earlier box. The result is pointer-sized and [`Unpin`].
 ///
 /// ```
-/// async fn rebuild_index() {
-///     let scratch = [0u8; 65536];
+/// async fn rebuild_index(shard: u8) {
+///     let scratch = [shard; 65536];
 ///     std::future::ready(()).await;
 ///     drop(scratch);
 /// }
 ///
 /// async fn look_up(stale: bool) {
 ///     if stale {
-///         future_size::boxed(|| rebuild_index()).await;
+///         future_size::boxed(|| rebuild_index(0)).await;
 ///     }
 /// }
 ///

@@ -48,9 +48,7 @@ fn placed(
     };
     // Unlike an array's length, an item does not depend on the parameters of an impl around it.
     let constant = (home == Home::Nested).then(|| {
-        // The error for a cycle quotes the name.
-        let name = quote_spanned!(*span=> __FUTURE_SIZE_RECURSION_NEEDS_AUTO_BOX_ALWAYS);
-        let value = std::mem::replace(&mut length, name);
+        let value = std::mem::replace(&mut length, quote_spanned!(*span=> __FUTURE_SIZE_BOXED));
         quote_spanned!(*span=> const #length: ::core::primitive::usize = #value;)
     });
     (

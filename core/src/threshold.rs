@@ -18,7 +18,10 @@ pub const fn oversized(size: usize, threshold: usize) -> usize {
 
 /// The size of what callers get for a future of this size.
 pub const fn returned_size(size: usize, threshold: usize) -> usize {
-    if size > threshold { BOX_SIZE } else { size }
+    match oversized(size, threshold) {
+        0 => size,
+        _ => BOX_SIZE,
+    }
 }
 
 /// Where a future goes: `[(); 0]` leaves it as it is and `[(); 1]` boxes it. An array's length is

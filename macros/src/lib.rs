@@ -98,9 +98,12 @@ pub fn auto_box_without_alloc(
 fn run(request: Result<Request>, item: proc_macro::TokenStream) -> proc_macro::TokenStream {
     let item = TokenStream::from(item);
     let expanded = request.and_then(|request| apply(request, item.clone()));
-    // The item stays beside an error, so that one mistake is one message.
-    let with_error = |error: Error| TokenStream::from_iter([error.into_compile_error(), item]);
-    expanded.unwrap_or_else(with_error).into()
+    expanded.unwrap_or_else(|error| beside(error, item)).into()
+}
+
+/// The item stays beside an error, so that one mistake is one message.
+fn beside(error: Error, item: impl ToTokens) -> TokenStream {
+    TokenStream::from_iter([error.into_compile_error(), item.into_token_stream()])
 }
 
 fn apply(request: Request, item: TokenStream) -> Result<TokenStream> {
@@ -119,7 +122,5 @@ fn apply(request: Request, item: TokenStream) -> Result<TokenStream> {
     // From here on the other attributes are off the fn, so they cannot repeat an error.
     let expanded =
         plan::plan(&requests, &function).and_then(|plan| expand::expand(&plan, &function));
-    Ok(expanded.unwrap_or_else(|error| {
-        TokenStream::from_iter([error.into_compile_error(), function.into_token_stream()])
-    }))
+    Ok(expanded.unwrap_or_else(|error| beside(error, function)))
 }

@@ -11,7 +11,7 @@ use syn::{
 };
 
 use super::is_entry_point;
-use crate::tokens::{group, inner_attributes_len, open_last_fragment, refill, trees};
+use crate::tokens::{group, inner_attributes_len, refill, trees};
 
 #[derive(Clone)]
 pub(crate) struct Function {
@@ -26,8 +26,8 @@ pub(crate) struct Function {
 }
 
 impl Function {
+    /// `tokens` have their last fragment opened, as it takes to see that they are a fn.
     pub(crate) fn parse(mut tokens: Vec<TokenTree>) -> Result<Self> {
-        open_last_fragment(&mut tokens);
         let body = tokens
             .last()
             .and_then(|last| group(last, Delimiter::Brace))

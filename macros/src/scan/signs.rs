@@ -38,7 +38,7 @@ pub(crate) fn signs_of_impl(function: &Function, arguments: TokenStream) -> Sign
             names.note(before, rest, Syntax::Types);
         },
     );
-    walk(quote!(#arguments), Syntax::Code, &mut |before, rest| {
+    walk(arguments, Syntax::Code, &mut |before, rest| {
         names.note(before, rest, Syntax::Code);
     });
     walk_body(function, &["Self", "'"], &mut |before, rest| {

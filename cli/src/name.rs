@@ -20,8 +20,8 @@ pub(crate) struct Name {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Form {
     Fn,
-    Block,
-    Closure,
+    AsyncBlock,
+    AsyncClosure,
 }
 
 impl Name {
@@ -114,8 +114,8 @@ impl Name {
     fn ending(&self) -> String {
         let form = match self.form {
             Form::Fn => "",
-            Form::Block => "::{async block}",
-            Form::Closure => "::{async closure}",
+            Form::AsyncBlock => "::{async block}",
+            Form::AsyncClosure => "::{async closure}",
         };
         match self.rank {
             0 => form.to_owned(),

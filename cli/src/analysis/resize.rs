@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use crate::library::BOXED_POINTERS;
 use crate::model::{Future, FutureId, Program, Slot};
 
 #[derive(Clone, Copy, Debug)]
@@ -83,8 +84,9 @@ impl<'a> Resizer<'a> {
 
 impl Program {
     fn pointer(&self) -> Footprint {
-        let size = self.pointer_size;
-        Footprint { size, align: size }
+        let align = self.pointer_size;
+        let size = BOXED_POINTERS * align;
+        Footprint { size, align }
     }
 
     /// `future` after `changes` to its slots, given those of the futures in it that have changed.

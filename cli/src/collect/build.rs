@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Artifact, Message};
 
-use super::project::{OUR_DIRECTORY, cargo, stdout_of};
+use super::project::{OUR_DIRECTORY, stdout_of};
 use super::{Output, Project, Toolchain, wrapper};
+use crate::library;
 
 pub(crate) struct Build {
     /// Each after its dependencies.
@@ -53,18 +54,14 @@ impl Build {
     }
 
     fn check(project: &Project, toolchain: &Toolchain) -> Result<Build> {
-        let args = project.args;
         let directory = project.target_directory()?;
-        let mut command = cargo("check", args);
+        let mut command = project.args.build("check");
         command
-            .args(args.packages.flags())
-            .args(args.targets.flags())
-            .args(args.build.check_flags())
             .arg("--message-format=json-render-diagnostics")
             .env("CARGO_TARGET_DIR", &directory)
             .env("CARGO_BUILD_BUILD_DIR", &directory)
             .env("CARGO_INCREMENTAL", "0")
-            .env("FUTURE_SIZE_BUDGETS", "off");
+            .env(library::BUDGETS_VARIABLE, library::BUDGETS_OFF);
         wrapper::install(&mut command, toolchain.wrapper.as_deref())?;
         let messages =
             stdout_of(&mut command).context("cannot measure code that does not build")?;

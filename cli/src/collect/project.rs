@@ -1,6 +1,5 @@
 //! The workspace that the command line points at.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -20,7 +19,7 @@ pub(crate) struct Project<'a> {
 
 impl<'a> Project<'a> {
     pub(crate) fn load(args: &'a CargoArgs) -> Result<Self> {
-        let mut command = cargo("metadata", args);
+        let mut command = args.query("metadata");
         let json = stdout_of(command.args(["--format-version=1", "--no-deps"]))
             .context("cannot read the workspace")?;
         let metadata = MetadataCommand::parse(json)?;
@@ -34,19 +33,14 @@ impl<'a> Project<'a> {
     /// Apart from the user's own builds, which our flags would make stale.
     pub(super) fn target_directory(&self) -> Result<PathBuf> {
         let configured = self.metadata.target_directory.as_std_path();
-        let users = self.args.build.target_dir.as_deref().unwrap_or(configured);
+        let users = self
+            .args
+            .options
+            .target_dir
+            .as_deref()
+            .unwrap_or(configured);
         Ok(std::path::absolute(users)?.join(OUR_DIRECTORY))
     }
-}
-
-/// A command of the cargo that started us.
-pub(super) fn cargo(subcommand: &str, args: &CargoArgs) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-    cargo.arg(subcommand).args(args.build.global_flags());
-    if let Some(path) = &args.build.manifest_path {
-        cargo.arg("--manifest-path").arg(path);
-    }
-    cargo
 }
 
 /// Runs `command`, and lets its progress and errors show.

@@ -7,19 +7,19 @@ use cargo_metadata::{Package, PackageId};
 use wildmatch::WildMatch;
 
 use super::Project;
-use super::project::{cargo, stdout_of};
+use super::project::stdout_of;
 
 impl Project<'_> {
     /// The selected packages' names.
     pub(crate) fn selected(&self) -> Result<BTreeMap<PackageId, String>> {
-        let args = &self.args.packages;
-        let mut selected = if args.workspace {
+        let args = &self.args.options.check;
+        let mut selected = if args.workspace || args.all {
             named(&self.metadata.packages)
-        } else if args.package.is_empty() {
+        } else if args.packages.is_empty() {
             named(self.metadata.workspace_default_packages())
         } else {
             let mut packages = BTreeMap::new();
-            for spec in &args.package {
+            for spec in &args.packages {
                 packages.append(&mut self.matching(spec)?);
             }
             packages
@@ -56,7 +56,7 @@ impl Project<'_> {
 
     /// Asks cargo about any other spec, such as the name of a dependency.
     fn resolve(&self, spec: &str) -> Result<(PackageId, String)> {
-        let repr = stdout_of(cargo("pkgid", self.args).arg(spec))?
+        let repr = stdout_of(self.args.query("pkgid").arg(spec))?
             .trim()
             .to_owned();
         // The forms are `url#name@version`, and `url/name#version`.

@@ -8,7 +8,7 @@ use cargo_config2::Config;
 use cargo_config2::cfg::TargetPointerWidth;
 
 use super::project::stdout_of;
-use crate::args::BuildArgs;
+use crate::args::CargoArgs;
 
 pub(crate) struct Toolchain {
     /// Such as `rustc 1.95.0`.
@@ -21,9 +21,9 @@ pub(crate) struct Toolchain {
 }
 
 impl Toolchain {
-    pub(crate) fn detect(args: &BuildArgs) -> Result<Toolchain> {
+    pub(crate) fn detect(args: &CargoArgs) -> Result<Toolchain> {
         let config = Config::load().context("cannot read cargo's configuration")?;
-        let [target] = &config.build_target_for_config(&args.target)?[..] else {
+        let [target] = &config.build_target_for_config(&args.options.target)?[..] else {
             bail!("cargo is configured for several targets; choose one with --target");
         };
         let width = config
@@ -36,7 +36,9 @@ impl Toolchain {
             compiler: compiler.to_owned(),
             target: target.triple().to_owned(),
             pointer_size: width.as_str().parse::<u64>()? / 8,
-            is_target_explicit: !config.build_target_for_cli(&args.target)?.is_empty(),
+            is_target_explicit: !config
+                .build_target_for_cli(&args.options.target)?
+                .is_empty(),
             wrapper: config.build.rustc_wrapper.clone(),
         })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
@@ -46,6 +46,11 @@ pub(crate) struct Entry {
 }
 
 impl Baseline {
+    /// The file that the user has `given`, or else the one in the workspace's `root`.
+    pub(crate) fn path(root: &Path, given: Option<&Path>) -> PathBuf {
+        given.map_or_else(|| root.join(FILE_NAME), Path::to_owned)
+    }
+
     /// `None` if there is no such file.
     pub(crate) fn load(path: &Path) -> Result<Option<Baseline>> {
         let bytes = match fs_err::read(path) {

@@ -1,23 +1,14 @@
 //! What a baseline says about today's futures.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::baseline::{Baseline, Entry, FORMAT, Package};
 use super::settings::Settings;
+use crate::measure::Setup;
 use crate::model::{Future, Location, Program, SlotKind};
 
 /// Smaller parts are left out, as they would only add noise to diffs.
 pub(super) const SMALLEST_PART: u64 = 64;
-
-/// How the sizes were measured.
-pub(crate) struct Setup {
-    pub compiler: String,
-    pub target: String,
-    pub profile: String,
-    pub selection: Vec<String>,
-    /// The active features of each selected package.
-    pub features: BTreeMap<String, BTreeSet<String>>,
-}
 
 /// Something that a future holds at one of its awaits.
 pub(super) struct Holding<'a> {

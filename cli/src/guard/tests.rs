@@ -2,9 +2,9 @@ use serde_json::json;
 
 use super::baseline::Baseline;
 use super::check::{Limit, check};
-use super::record::Setup;
 use super::settings::{Settings, Table};
 use crate::analysis::sample::Held::{Await, Local};
+use crate::measure::Setup;
 use crate::model::Program;
 
 /// Written by the first release. Every later one must read all of it.

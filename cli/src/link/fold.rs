@@ -43,7 +43,7 @@ fn name_inner_blocks(futures: &mut [Future], depths: &[usize]) {
     }
     for (future, depth) in futures.iter_mut().zip(depths) {
         if future.name.form == Form::Fn && !future.is_folded && depth > outermost[&key(future)] {
-            future.name.form = Form::Block;
+            future.name.form = Form::AsyncBlock;
         }
         // A block that is boxed is not what its fn returns.
         future.handle.take_if(|_| future.name.form != Form::Fn);

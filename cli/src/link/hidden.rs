@@ -1,16 +1,15 @@
 //! Sees through what `#[size_budget]` and `#[auto_box]` generate.
 
+use crate::library::{HELPER_TRAIT_PREFIX, TWIN_PREFIX};
 use crate::parse::ty::{Path, Piece, Segment, Type};
-
-/// The hidden twin of `f` is `__future_size_f`.
-const TWIN: &str = "__future_size_";
-const HELPER_TRAIT: &str = "__FutureSize";
 
 /// The item that `path` is in, by the name that the user gave it.
 pub(super) fn item_as_written(path: &Path) -> Path {
     let mut written: Vec<Segment> = Vec::new();
     for segment in path.item().0 {
-        let twin_of = segment.name().and_then(|name| name.strip_prefix(TWIN));
+        let twin_of = segment
+            .name()
+            .and_then(|name| name.strip_prefix(TWIN_PREFIX));
         match (&segment, twin_of) {
             // The twin is nested in its fn, or stands beside it.
             (_, Some(name)) if written.last().and_then(Segment::name) == Some(name) => {}
@@ -35,7 +34,7 @@ fn fn_around_helper_trait(segment: &Segment) -> Option<Path> {
     };
     let (name, around) = of.as_path()?.0.split_last()?;
     name.name()?
-        .starts_with(HELPER_TRAIT)
+        .starts_with(HELPER_TRAIT_PREFIX)
         .then(|| Path(around.to_vec()))
 }
 
@@ -63,7 +62,7 @@ fn piece_as_written(piece: &Piece) -> Option<Type> {
 pub(super) fn variable_as_written(name: &str) -> &str {
     match name {
         "__self" => "self",
-        _ => name.strip_prefix(TWIN).unwrap_or(name),
+        _ => name.strip_prefix(TWIN_PREFIX).unwrap_or(name),
     }
 }
 

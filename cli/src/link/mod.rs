@@ -18,6 +18,7 @@ use anyhow::{Context, Result, bail};
 use self::definitions::{Definitions, Found};
 use self::sizes::{Instance, Sizes};
 use crate::collect::Unit;
+use crate::library::DYN_POINTERS;
 use crate::model::{Future, FutureId, Handle, Location, Program, Unmeasured};
 use crate::name::{Form, Name};
 use crate::parse::ty::Path;
@@ -134,7 +135,7 @@ impl<'a> Linker<'a> {
             size: instance.layout.size,
         };
         // An async closure has a second body for being called by value, which says nothing new.
-        if identity.name.form != Form::Closure {
+        if identity.name.form != Form::AsyncClosure {
             let count = self.occurrences.entry(identity.clone()).or_default();
             identity.occurrence = std::mem::replace(count, *count + 1);
         }
@@ -158,7 +159,7 @@ impl<'a> Linker<'a> {
             body: None,
             is_folded: false,
             handle: is_boxed_by_macro.then_some(Handle {
-                size: 2 * self.program.pointer_size,
+                size: DYN_POINTERS * self.program.pointer_size,
                 is_box: true,
             }),
             dump: definition.map(|definition| definition.dump.clone()),
@@ -195,8 +196,8 @@ impl<'a> Linker<'a> {
 
 fn name(home: Option<&Unit>, path: &Path, is_written_block: bool) -> Name {
     let form = match is_written_block {
-        _ if path.is_async_closure() => Form::Closure,
-        true => Form::Block,
+        _ if path.is_async_closure() => Form::AsyncClosure,
+        true => Form::AsyncBlock,
         false => Form::Fn,
     };
     Name {

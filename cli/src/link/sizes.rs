@@ -6,13 +6,11 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 
 use super::hidden::Wrapper;
+use crate::library::{DYN_POINTERS, INLINE_ALIGN};
 use crate::model::{FutureId, Handle};
 use crate::parse::layouts::{self, Layout, Variant};
 use crate::parse::ty::{Path, Piece, Type};
 use crate::parse::ty_reader::CoroutineType;
-
-/// The alignment of the room in `#[auto_box(inline = ..)]`.
-const INLINE_ALIGN: u64 = 16;
 
 /// An async body, laid out for one set of generic arguments.
 pub(super) struct Instance<'a> {
@@ -32,9 +30,9 @@ impl<'a> Instance<'a> {
 pub(super) struct Sizes<'a> {
     /// Structs and enums, by their own name. rustc prints no tuples, arrays or references.
     types: HashMap<&'a str, Namesakes<'a>>,
-    futures: HashMap<Path, Held>,
+    futures: HashMap<Path, Stored>,
     /// A dependency's dump spells paths as they are inside it. `None` where that is ambiguous.
-    futures_by_short_path: HashMap<ShortPath, Option<Held>>,
+    futures_by_short_path: HashMap<ShortPath, Option<Stored>>,
 }
 
 /// The types of one name. Few are ever asked for, so they are parsed only then.
@@ -53,7 +51,7 @@ impl Namesakes<'_> {
 }
 
 #[derive(Clone, Copy)]
-struct Held {
+struct Stored {
     id: FutureId,
     size: u64,
     align: u64,
@@ -94,7 +92,7 @@ impl<'a> Sizes<'a> {
 
     pub(super) fn register(&mut self, instance: &Instance, id: FutureId) {
         let Layout { size, align, .. } = instance.layout;
-        let held = Held { id, size, align };
+        let held = Stored { id, size, align };
         self.futures.insert(instance.ty.path.clone(), held);
         self.futures_by_short_path
             .entry(ShortPath::of(&instance.ty.path))
@@ -102,7 +100,7 @@ impl<'a> Sizes<'a> {
             .or_insert(Some(held));
     }
 
-    fn future(&self, path: &Path) -> Option<Held> {
+    fn future(&self, path: &Path) -> Option<Stored> {
         let by_short_path = || *self.futures_by_short_path.get(&ShortPath::of(path))?;
         self.futures.get(path).copied().or_else(by_short_path)
     }
@@ -120,7 +118,7 @@ impl<'a> Sizes<'a> {
                 let fits = future.size <= *size && future.align <= INLINE_ALIGN;
                 let handle = Handle {
                     size: if wrapper == Wrapper::Dyn {
-                        2 * size
+                        DYN_POINTERS * size
                     } else {
                         *size
                     },
@@ -157,7 +155,7 @@ impl<'a> Sizes<'a> {
             .collect()
     }
 
-    fn stored_in(&self, ty: &Type) -> Vec<Held> {
+    fn stored_in(&self, ty: &Type) -> Vec<Stored> {
         let parts = match &ty.0[..] {
             [Piece::Coroutine(path)] => return Vec::from_iter(self.future(path)),
             [Piece::Tuple(members)] => &members[..],
@@ -165,7 +163,7 @@ impl<'a> Sizes<'a> {
             [Piece::Path(path)] if !has_fixed_size(path) => path.arguments(),
             _ => &[],
         };
-        let mut stored: Vec<Held> = parts.iter().flat_map(|part| self.stored_in(part)).collect();
+        let mut stored: Vec<Stored> = parts.iter().flat_map(|part| self.stored_in(part)).collect();
         stored.retain(|held| self.size_of(ty).is_none_or(|size| held.size <= size));
         stored
     }

@@ -21,7 +21,7 @@ pub(crate) enum Variable {
 
 #[derive(Debug, Default)]
 pub(crate) struct Flow {
-    pub blocks: HashMap<usize, Block>,
+    pub blocks: HashMap<usize, BasicBlock>,
     /// For each await, the block where the body resumes.
     pub resumes: HashMap<usize, usize>,
     /// The variables whose types have a lifetime or a raw pointer.
@@ -31,7 +31,7 @@ pub(crate) struct Flow {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Block {
+pub(crate) struct BasicBlock {
     pub statements: Vec<Statement>,
     pub successors: Vec<usize>,
 }

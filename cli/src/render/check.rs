@@ -1,10 +1,10 @@
 //! A check's result as text.
 
+use super::finding;
 use super::text::{ERROR, GOOD, Names, count, paint};
-use super::wording;
 use crate::guard::baseline::Baseline;
 use crate::guard::check::Verdict;
-use crate::guard::record::Setup;
+use crate::measure::Setup;
 use crate::model::Program;
 
 pub(crate) struct Outcome<'a> {
@@ -66,7 +66,7 @@ pub(crate) fn render(outcome: &Outcome) -> Vec<String> {
     let names = Names::of(outcome.program);
     let mut lines = Vec::new();
     for finding in &outcome.verdict.findings {
-        let failure = wording::failure(&finding.cause, &names);
+        let failure = finding::failure(&finding.cause, &names);
         lines.push(format!("{}: {failure}", paint(ERROR, "error")));
         lines.extend(
             finding
@@ -77,7 +77,7 @@ pub(crate) fn render(outcome: &Outcome) -> Vec<String> {
                 .map(|at| format!("  --> {at}")),
         );
         lines.extend(
-            wording::details(finding, &names)
+            finding::details(finding, &names)
                 .iter()
                 .map(|line| format!("  {line}")),
         );

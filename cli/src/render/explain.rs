@@ -1,6 +1,6 @@
 //! An explanation as text.
 
-use super::text::{FAINT, GOOD, Names, STRONG, WARNING, abbreviate, paint, place, table};
+use super::text::{FAINT, GOOD, Names, STRONG, WARNING, abbreviate, handle, paint, place, table};
 use super::wording;
 use crate::analysis::contents::Contents;
 use crate::analysis::explain::{Explanation, Link};
@@ -14,7 +14,7 @@ pub(crate) fn render(program: &Program, explanation: &Explanation) -> Vec<String
         "{} is {} bytes{}  {}",
         paint(STRONG, names.full(&future.name)),
         future.size,
-        wording::handle(future),
+        handle(future),
         paint(FAINT, place(future.location.as_ref())),
     );
     let has_awaits = !program.innermost(future).states.is_empty();

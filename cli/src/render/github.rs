@@ -3,8 +3,8 @@
 use std::path::{MAIN_SEPARATOR, Path};
 
 use super::check::{Outcome, summary};
+use super::finding;
 use super::text::Names;
-use super::wording;
 
 /// GitHub wants paths from the repository's root, in which the workspace is at `workspace`.
 pub(crate) fn render(outcome: &Outcome, workspace: &Path) -> Vec<String> {
@@ -16,8 +16,8 @@ pub(crate) fn render(outcome: &Outcome, workspace: &Path) -> Vec<String> {
             let file = escape_property(&file.replace(MAIN_SEPARATOR, "/"));
             format!("file={file},line={},", at.line)
         });
-        let mut message = vec![wording::failure(&finding.cause, &names)];
-        message.extend(wording::details(finding, &names));
+        let mut message = vec![finding::failure(&finding.cause, &names)];
+        message.extend(finding::details(finding, &names));
         let (place, message) = (place.unwrap_or_default(), escape(&message.join("\n")));
         lines.push(format!("::error {place}title=Future too large::{message}"));
     }

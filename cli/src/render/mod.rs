@@ -2,6 +2,7 @@
 
 pub(crate) mod check;
 pub(crate) mod explain;
+mod finding;
 pub(crate) mod github;
 pub(crate) mod json;
 pub(crate) mod mermaid;

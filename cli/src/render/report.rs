@@ -1,9 +1,8 @@
 //! The report as text.
 
-use super::text::{BAR, FAINT, Names, STRONG, count, paint, place, table};
-use super::wording;
+use super::text::{BAR, FAINT, Names, STRONG, count, handle, paint, place, table};
 use crate::analysis::culprits::Culprit;
-use crate::guard::record::Setup;
+use crate::measure::Setup;
 use crate::model::{Future, Program};
 
 const BAR_WIDTH: u64 = 12;
@@ -60,7 +59,7 @@ fn futures(report: &Report, names: &Names) -> Vec<String> {
         vec![
             future.size.to_string(),
             paint(BAR, "█".repeat(length as usize)),
-            names.brief(&future.name) + &wording::handle(future),
+            names.brief(&future.name) + &handle(future),
             paint(FAINT, place(future.location.as_ref())),
         ]
     });

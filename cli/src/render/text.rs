@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::model::{Location, Program};
+use crate::model::{Future, Handle, Location, Program};
 use crate::name::Name;
 
 pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
@@ -69,6 +69,18 @@ pub(super) fn place(location: Option<&Location>) -> String {
         Some(from_index.components().skip(1).collect::<PathBuf>())
     });
     format!("{}:{line}", inside.as_deref().unwrap_or(path).display())
+}
+
+/// What to add to a future's name or size if its fn returns something else.
+pub(super) fn handle(future: &Future) -> String {
+    match future.handle {
+        Some(Handle { size, is_box: true }) => format!(" (on the heap; returns {size})"),
+        Some(Handle {
+            size,
+            is_box: false,
+        }) => format!(" (inline; returns {size})"),
+        None => String::new(),
+    }
 }
 
 /// Spells names as briefly as the program allows.

@@ -211,10 +211,20 @@ fn the_explanation_is_drawn_as_text_or_as_a_diagram() {
         "kept: [u8; 4096]",
         "What to do",
     ]);
-    project.assert_snapshot(&output, "explain.txt");
     let output = project.run(&["explain", "top", "--format=mermaid"], 0);
     output.says(&["stateDiagram-v2", "s0 --> s1", "class s0 largest"]);
-    project.assert_snapshot(&output, "explain.mmd");
+}
+
+#[test]
+#[ignore = "exact output of Rust 1.95"]
+fn the_explanation_matches_its_snapshots() {
+    let project = faults();
+    project
+        .run(&["explain", "top"], 0)
+        .assert_snapshot("explain.txt");
+    project
+        .run(&["explain", "top", "--format=mermaid"], 0)
+        .assert_snapshot("explain.mmd");
 }
 
 #[test]

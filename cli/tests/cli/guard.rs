@@ -58,7 +58,6 @@ fn an_enlarged_buffer_is_one_finding_in_every_format() {
         "from 2000 to 6000",
     ]);
     assert_eq!(output.stdout.matches("error").count(), 1);
-    project.assert_snapshot(&output, "check.txt");
 
     let result = project.run(&["check", "--format=json"], 1).json();
     assert_eq!(result["passed"], false);
@@ -78,6 +77,14 @@ fn an_enlarged_buffer_is_one_finding_in_every_format() {
 
     project.run(&["baseline"], 0);
     project.run(&["check"], 0);
+}
+
+#[test]
+#[ignore = "exact output of Rust 1.95"]
+fn a_finding_matches_its_snapshot() {
+    let project = recorded();
+    project.edit("src/lib.rs", "2000", "6000");
+    project.run(&["check"], 1).assert_snapshot("check.txt");
 }
 
 #[test]
@@ -101,6 +108,11 @@ fn a_new_large_future_fails_but_a_new_block_does_not_rename_an_old_one() {
 fn a_ceiling_needs_no_baseline() {
     let project = chain();
     project.run(&["check", "--max=2004"], 0);
+    project.run(&["check", "--max=2KiB"], 0);
+    project
+        .run(&["check", "--max=1KiB"], 1)
+        .says(&["ceiling of 1024"]);
+    project.run(&["check", "--max=lots"], 2).says(&["64KiB"]);
     project
         .run(&["check", "--max=2003"], 1)
         .says(&["`top` is 2004 bytes, 1 over the ceiling"]);

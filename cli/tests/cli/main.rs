@@ -1,7 +1,7 @@
 //! Runs the subcommand on projects that each test writes into a folder of its own.
 //!
-//! `FUTURE_SIZE_TEST_TOOLCHAIN` names the `bin` folder of another toolchain to measure with.
-//! `SNAPSHOTS=overwrite` updates the snapshots.
+//! The snapshots are of Rust 1.95 on x86-64 Linux. `--include-ignored` compares them, and
+//! `SNAPSHOTS=overwrite` updates them.
 
 mod building;
 mod explain;

@@ -1,16 +1,12 @@
 //! A cargo project to run the subcommand in.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
-
-/// Layouts differ between compilers and targets, so snapshots are compared for this pair only.
-const SNAPSHOT_COMPILER: &str = "rustc 1.95.0";
-const SNAPSHOT_TARGET: &str = "x86_64-unknown-linux-gnu";
 
 pub(crate) type Sizes = BTreeMap<String, u64>;
 
@@ -36,10 +32,8 @@ impl Project {
 
     /// A project that stays between runs, because its dependencies are slow to build.
     pub(crate) fn kept(name: &str) -> Project {
-        let toolchain = toolchain().unwrap_or_default().display().to_string();
-        let folder = name.to_owned() + &toolchain.replace(|c: char| !c.is_alphanumeric(), "-");
         Project {
-            root: Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder),
+            root: Path::new(env!("CARGO_TARGET_TMPDIR")).join(name),
             _temporary: None,
         }
     }
@@ -54,7 +48,7 @@ impl Project {
     pub(crate) fn package(&self, directory: &str, name: &str, more: &str) -> &Project {
         let manifest = format!(
             "[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2024'\n\
-             rust-version = '1.85'\n{more}"
+             rust-version = '1.88'\n{more}"
         );
         self.write(&format!("{directory}/Cargo.toml"), &manifest)
     }
@@ -76,7 +70,7 @@ impl Project {
         self.write(path, &text.replace(from, to));
     }
 
-    /// Runs `program` in the project, with the toolchain under test and none of our own settings.
+    /// Runs `program` in the project, with none of our own settings.
     pub(crate) fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(&self.root);
@@ -88,16 +82,11 @@ impl Project {
         ] {
             command.env_remove(name);
         }
-        if let Some(bin) = toolchain() {
-            command
-                .env("CARGO", bin.join("cargo"))
-                .env("RUSTC", bin.join("rustc"));
-        }
         command
     }
 
     pub(crate) fn tool(&self, name: &str, args: &[&str]) -> Command {
-        let mut command = self.command(toolchain().unwrap_or_default().join(name));
+        let mut command = self.command(name);
         command.args(args);
         command
     }
@@ -137,21 +126,17 @@ impl Project {
             .map(|(name, size)| (format!("app::{name}"), size.parse().unwrap()))
             .collect()
     }
-
-    /// Compares the subcommand's output with a snapshot, if this toolchain is the snapshots'.
-    #[track_caller]
-    pub(crate) fn assert_snapshot(&self, output: &Output, name: &str) {
-        let version = expect(&mut self.tool("rustc", &["-vV"]), 0).stdout;
-        if version.contains(SNAPSHOT_COMPILER) && version.contains(SNAPSHOT_TARGET) {
-            let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-                .join("tests/cli/snapshots")
-                .join(name);
-            snapbox::assert_data_eq!(&output.stdout, snapbox::Data::read_from(&path, None).raw());
-        }
-    }
 }
 
 impl Output {
+    /// Layouts differ between compilers, so a test that calls this is ignored by default.
+    #[track_caller]
+    pub(crate) fn assert_snapshot(&self, name: &str) {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/snapshots");
+        let snapshot = snapbox::Data::read_from(&folder.join(name), None);
+        snapbox::assert_data_eq!(&self.stdout, snapshot.raw());
+    }
+
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
@@ -165,10 +150,6 @@ impl Output {
         }
         self
     }
-}
-
-fn toolchain() -> Option<PathBuf> {
-    env::var_os("FUTURE_SIZE_TEST_TOOLCHAIN").map(PathBuf::from)
 }
 
 #[track_caller]

@@ -85,7 +85,6 @@ fn the_default_report_fits_one_screen() {
         "--all-targets",
     ]);
     assert!(output.stdout.lines().count() <= 24);
-    project.assert_snapshot(&output, "report.txt");
 
     assert_eq!(
         names(&project.json(&["--top=1"])["futures"]),
@@ -99,6 +98,12 @@ fn the_default_report_fits_one_screen() {
         names(&project.json(&[])["unmeasured"]),
         ["app::never_called<T>"]
     );
+}
+
+#[test]
+#[ignore = "exact output of Rust 1.95"]
+fn the_report_matches_its_snapshot() {
+    shapes("").run(&[], 0).assert_snapshot("report.txt");
 }
 
 #[test]

@@ -1,0 +1,25 @@
+//! All that the subcommand knows of the `future-size` library and of what its attributes generate.
+//!
+//! `tests/cli/macros.rs` compares this with the real library.
+
+/// Setting this variable to [`BUDGETS_OFF`] lets a crate that is over a budget compile.
+pub(crate) const BUDGETS_VARIABLE: &str = "FUTURE_SIZE_BUDGETS";
+pub(crate) const BUDGETS_OFF: &str = "off";
+
+/// Up to this size, `#[auto_box]` without arguments leaves a future as it is.
+pub(crate) const DEFAULT_THRESHOLD: u64 = 2048;
+
+/// The alignment of the room in `#[auto_box(inline = ..)]`.
+pub(crate) const INLINE_ALIGN: u64 = 16;
+
+/// The size of a `Boxed`, in pointers.
+pub(crate) const BOXED_POINTERS: u64 = 1;
+
+/// The size of a `Pin<Box<dyn Future>>`, in pointers.
+pub(crate) const DYN_POINTERS: u64 = 2;
+
+/// The hidden twin of `f` is `__future_size_f`.
+pub(crate) const TWIN_PREFIX: &str = "__future_size_";
+
+/// A trait's method has its twin in a trait whose name starts with this.
+pub(crate) const HELPER_TRAIT_PREFIX: &str = "__FutureSize";

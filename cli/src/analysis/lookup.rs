@@ -6,13 +6,20 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use crate::model::{Future, Location, Program};
+use crate::name::Form;
 
 const MOST_CANDIDATES: usize = 20;
 const MOST_SUGGESTIONS: usize = 5;
 
-/// `query` is a name, the end of one, or `file:line`.
+/// `query` is a name, the end of one, `file:line`, or `name@file:line`. Of a generic fn's
+/// instantiations it gives the largest.
 pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> {
     let own = program.listed();
+    let hint = Hint::parse(query);
+    let query = hint.as_ref().map_or(query, |hint| hint.name);
+    if let Some(future) = hint.and_then(|hint| hint.nearest(program)) {
+        return Ok(future);
+    }
 
     let is_unmeasured = program.unmeasured.iter().any(|item| item.name.is_in(query));
     let mut found = matching(program, &own, query);
@@ -20,7 +27,9 @@ pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> 
         found = matching(program, &program.foreign(), query);
     }
     match found[..] {
-        [future] => Ok(future),
+        [largest, ref others @ ..] if others.iter().all(|f| f.is_written_as(largest)) => {
+            Ok(largest)
+        }
         [] if is_unmeasured => bail!(
             "`{query}` is generic and nothing instantiates it, so it has no size; \
              try --all-targets, or select a package that calls it"
@@ -34,6 +43,51 @@ pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> 
             "`{query}` could be any of these; give more of the name, or FILE:LINE:{}",
             list(&found)
         ),
+    }
+}
+
+/// `name@file:line`, which is all that a budget's compile error knows of its fn.
+struct Hint<'a> {
+    name: &'a str,
+    file: &'a Path,
+    line: usize,
+}
+
+impl<'a> Hint<'a> {
+    fn parse(query: &'a str) -> Option<Self> {
+        let (name, place) = query.split_once('@')?;
+        let name = name.strip_prefix("r#").unwrap_or(name);
+        let (file, line) = place.rsplit_once(':')?;
+        let (file, line) = (Path::new(file), line.parse().ok()?);
+        let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_');
+        is_identifier.then_some(Hint { name, file, line })
+    }
+
+    /// A signature can span lines, and a macro can put its fn in another file.
+    fn nearest<'p>(&self, program: &'p Program) -> Option<&'p Future> {
+        let is_named = |future: &&Future| future.name.item.last_name() == Some(self.name);
+        let all = program.listed().into_iter().chain(program.foreign());
+        all.filter(is_named).min_by_key(|future| {
+            let at = future.location.as_ref();
+            let is_in_file = at.is_some_and(|at| Path::new(&*at.file).ends_with(self.file));
+            let distance = at.map_or(usize::MAX, |at| at.line.abs_diff(self.line));
+            let is_block = future.name.form != Form::Fn;
+            (!is_in_file, !future.is_own(), distance, is_block)
+        })
+    }
+}
+
+impl Future {
+    /// Whether the two are instantiations of one fn or block.
+    pub(crate) fn is_written_as(&self, other: &Future) -> bool {
+        let code = |future: &Future| {
+            let item = format!("{:#}", future.name.item);
+            (future.package.clone(), item, future.name.form)
+        };
+        self.id == other.id
+            || (self.location.is_some()
+                && self.location == other.location
+                && code(self) == code(other))
     }
 }
 

@@ -3,7 +3,7 @@ use super::explain::explain;
 use super::resize::{Change, Resizer};
 use super::sample::Held::{Argument, Await, Both, Local};
 use super::{culprits, lookup};
-use crate::model::{FutureId, Program};
+use crate::model::{FutureId, Location, Program};
 
 fn after_boxing(program: &Program, boxed: FutureId, holder: FutureId) -> Option<u64> {
     let shrunk = Resizer::new(program).apply(&[Change::BoxFuture(boxed)]);
@@ -135,4 +135,42 @@ fn a_name_is_found_by_any_ending_that_is_its_alone() {
         unknown.contains("the closest are:\n  app::resend"),
         "{unknown}"
     );
+}
+
+#[test]
+fn a_budgets_hint_finds_the_nearest_fn_of_its_name_in_its_file() {
+    let mut program = Program::sample();
+    let mut add = |path, file: &str, line| {
+        let id = program.add(path, &[]);
+        let file = file.into();
+        program.futures[id.0].location = Some(Location { file, line });
+        id
+    };
+    let disk = add("Disk::put", "src/lib.rs", 10);
+    let cloud = add("Cloud::put", "src/lib.rs", 20);
+    let cache = add("Cache::put", "src/a@b.rs", 13);
+    add("output", "src/lib.rs", 12);
+    let raw = add("type", "src/macros.rs", 3);
+    for (query, expected) in [
+        ("put@src/lib.rs:12", disk),
+        ("put@src/lib.rs:19", cloud),
+        ("put@src/a@b.rs:20", cache),
+        ("src/a@b.rs:13", cache),
+        ("r#type@src/lib.rs:40", raw),
+    ] {
+        let found = lookup::find(&program, query).unwrap();
+        assert_eq!(found.id, expected, "{query}");
+    }
+    let unknown = lookup::find(&program, "get@src/lib.rs:10").unwrap_err();
+    assert!(unknown.to_string().contains("no future is named `get`"));
+}
+
+#[test]
+fn a_generic_fn_is_found_as_its_largest_instantiation() {
+    let mut program = Program::sample();
+    let small = program.add("hold<u8>", &[&[Local("value", 8)]]);
+    let large = program.add("hold<Page>", &[&[Local("value", 4096)]]);
+    program.futures[large.0].location = program[small].location.clone();
+    assert_eq!(lookup::find(&program, "hold").unwrap().id, large);
+    assert_eq!(lookup::find(&program, "hold<u8>").unwrap().id, small);
 }

@@ -36,7 +36,10 @@ pub mod __private {
     #[cfg(feature = "alloc")]
     pub use crate::{
         heap::{Inline, always, pin_box},
-        threshold::{BOX_SIZE, DEFAULT_THRESHOLD, DYN_SIZE, Placement, oversized, returned_size},
+        threshold::{
+            BOX_SIZE, DEFAULT_THRESHOLD, DYN_SIZE, Oversized, Placement, is_oversized,
+            returned_size,
+        },
     };
     #[cfg(feature = "alloc")]
     pub use alloc::boxed::Box;

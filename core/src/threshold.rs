@@ -11,25 +11,24 @@ pub const BOX_SIZE: usize = size_of::<Boxed<()>>();
 /// The size of a `Pin<Box<dyn Future>>`.
 pub const DYN_SIZE: usize = size_of::<&dyn Future<Output = ()>>();
 
-/// The length of the array whose [`Placement`] suits a future of this size.
-pub const fn oversized(size: usize, threshold: usize) -> usize {
-    (size > threshold) as usize
+/// Whether a future of this size is boxed.
+pub const fn is_oversized(size: usize, threshold: usize) -> bool {
+    size > threshold
 }
 
 /// The size of what callers get for a future of this size.
 pub const fn returned_size(size: usize, threshold: usize) -> usize {
-    match oversized(size, threshold) {
-        0 => size,
-        _ => BOX_SIZE,
+    match is_oversized(size, threshold) {
+        false => size,
+        true => BOX_SIZE,
     }
 }
 
-/// Where a future goes: `[(); 0]` leaves it as it is and `[(); 1]` boxes it. An array's length is
-/// the one constant that both selects a type and may name a `Self` that has lifetimes.
-#[diagnostic::on_unimplemented(
-    message = "`#[auto_box]` cannot measure a method of a generic impl or of a trait",
-    label = "put `#[auto_box]` on the impl block or trait, or write `#[auto_box(always)]`"
-)]
+/// [`is_oversized`] as a type. It takes a const argument: from Rust 1.98, an array's length cannot
+/// depend on a future's size.
+pub struct Oversized<const IS: bool>;
+
+/// Where a future goes.
 pub trait Placement<F> {
     /// What callers get.
     type Placed;
@@ -38,7 +37,7 @@ pub trait Placement<F> {
     fn place(self, make: impl FnOnce() -> F) -> Self::Placed;
 }
 
-impl<F> Placement<F> for [(); 0] {
+impl<F> Placement<F> for Oversized<false> {
     type Placed = F;
 
     #[inline(always)]
@@ -47,7 +46,7 @@ impl<F> Placement<F> for [(); 0] {
     }
 }
 
-impl<F> Placement<F> for [(); 1] {
+impl<F> Placement<F> for Oversized<true> {
     type Placed = Boxed<F, PhantomPinned>;
 
     #[inline(always)]

@@ -224,7 +224,7 @@ impl Place<'_> {
         let can_be_named = self.owner.is_some() && self.function.entry_point().is_none();
         match self.timing() {
             Timing::Check if can_be_named => Shape::Asserted,
-            Timing::Check if self.signs != Signs::Certain => Shape::Named {
+            Timing::Check if matches!(self.signs, Signs::None | Signs::Suspected) => Shape::Named {
                 home: Home::Nested,
                 threshold: None,
             },
@@ -250,8 +250,9 @@ impl Place<'_> {
             (Some(owner), _) if method_calls_itself(function, Some(owner)) => {
                 (always(), Guard::None)
             }
-            (Some(_), Signs::Certain) => (named(Home::Beside), Guard::None),
+            (Some(_), Signs::Certain | Signs::Lifetime) => (named(Home::Beside), Guard::None),
             (Some(_), _) => (named(Home::Nested), Guard::None),
+            (None, Signs::Lifetime) => (always(), Guard::None),
             (None, Signs::Certain) if method_calls_itself(function, None) => {
                 (always(), Guard::TraitImpl)
             }

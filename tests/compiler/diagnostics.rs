@@ -6,10 +6,9 @@ use std::fs;
 use support::scratch::Crate;
 
 #[test]
-fn snapshots_match_on_the_pinned_compiler() {
-    if crate::is_pinned_compiler() {
-        trybuild::TestCases::new().compile_fail("tests/compiler/ui/*.rs");
-    }
+#[ignore = "exact output of Rust 1.95"]
+fn errors_match_their_snapshots() {
+    trybuild::TestCases::new().compile_fail("tests/compiler/ui/*.rs");
 }
 
 #[test]

@@ -149,9 +149,6 @@ fn clippy_finds_the_users_lints_and_no_others() {
             async fn sum(&self, p1: u8, p2: u8, p3: u8, p4: u8, p5: u8, p6: u8, _: &bool) -> Result<u8, ()> { Ok(p1 + p2 + p3 + p4 + p5 + p6) } }
         async fn pause() { std::future::ready(()).await; }
     ";
-    if !crate::is_pinned_compiler() {
-        return;
-    }
     let lints = |attribute: &str| {
         let on_impl = if attribute.contains("dyn") || attribute.contains("skip") {
             ""

@@ -39,7 +39,7 @@ pub(super) fn statements(
 }
 
 /// An expression as a nested item must write it.
-fn in_nested_item(cx: &Context, expression: TokenStream) -> TokenStream {
+pub(super) fn in_nested_item(cx: &Context, expression: TokenStream) -> TokenStream {
     let Some(owner) = cx.plan.concrete_impl() else {
         return expression;
     };

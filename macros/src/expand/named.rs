@@ -38,21 +38,29 @@ fn placed(
 ) -> (Option<TokenStream>, TokenStream) {
     let Context { span, private, .. } = cx;
     let returned = quote_spanned!(*span=> #private::returned_size(__future_size_bytes, #threshold));
-    let mut length = match budget::check(cx, &returned) {
+    let decision = match budget::check(cx, &returned) {
         Some(check) => quote_spanned! {*span=> {
             let __future_size_bytes = #size;
             #check;
-            #private::oversized(__future_size_bytes, #threshold)
+            #private::is_oversized(__future_size_bytes, #threshold)
         }},
-        None => quote_spanned!(*span=> #private::oversized(#size, #threshold)),
+        None => quote_spanned!(*span=> #private::is_oversized(#size, #threshold)),
     };
-    // Unlike an array's length, an item does not depend on the parameters of an impl around it.
-    let constant = (home == Home::Nested).then(|| {
-        let value = std::mem::replace(&mut length, quote_spanned!(*span=> __FUTURE_SIZE_BOXED));
-        quote_spanned!(*span=> const #length: ::core::primitive::usize = #value;)
-    });
+    // A const argument cannot name a `Self` that has lifetimes, but an item can name the type.
+    let (constant, is_oversized) = match home == Home::Nested || cx.plan.concrete_impl().is_some() {
+        true => {
+            let decision = budget::in_nested_item(cx, decision);
+            (
+                Some(
+                    quote_spanned!(*span=> const __FUTURE_SIZE_BOXED: ::core::primitive::bool = #decision;),
+                ),
+                quote_spanned!(*span=> __FUTURE_SIZE_BOXED),
+            )
+        }
+        false => (None, decision),
+    };
     (
         constant,
-        quote_spanned!(*span=> #private::Placement::place([(); #length], move || #call)),
+        quote_spanned!(*span=> #private::Placement::place(#private::Oversized::<{ #is_oversized }>, move || #call)),
     )
 }

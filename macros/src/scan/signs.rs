@@ -13,16 +13,15 @@ pub(crate) enum Signs {
     None,
     /// A type in the signature has a one-letter name, as the impl's parameters tend to.
     Suspected,
-    /// It has `self`, `Self` or a lifetime that it does not declare.
+    /// It has `self` or `Self`.
     Certain,
+    /// It has a lifetime that it does not declare.
+    Lifetime,
 }
 
 /// `arguments` are those of the attributes, which may name `Self` too.
 pub(crate) fn signs_of_impl(function: &Function, arguments: TokenStream) -> Signs {
     let sig = &function.sig;
-    if sig.receiver().is_some() {
-        return Signs::Certain;
-    }
     let mut names = Names::default();
     names.declared.extend(
         sig.generics
@@ -44,12 +43,13 @@ pub(crate) fn signs_of_impl(function: &Function, arguments: TokenStream) -> Sign
     walk_body(function, &["Self", "'"], &mut |before, rest| {
         names.note(before, rest, Syntax::Code);
     });
-    if names.has_self
-        || names
-            .used
-            .iter()
-            .any(|lifetime| !names.declared.contains(lifetime))
+    if names
+        .used
+        .iter()
+        .any(|lifetime| !names.declared.contains(lifetime))
     {
+        Signs::Lifetime
+    } else if names.has_self || sig.receiver().is_some() {
         Signs::Certain
     } else if names.has_letter {
         Signs::Suspected

@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::name::Name;
+use crate::ty::Type;
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
@@ -18,11 +19,11 @@ pub(crate) struct Program {
     pub pointer_size: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FutureId(pub usize);
 
 /// One instantiation of an async fn, block or closure.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Future {
     pub id: FutureId,
     pub name: Name,
@@ -30,6 +31,9 @@ pub(crate) struct Future {
     pub package: Option<String>,
     pub location: Option<Location>,
     pub size: u64,
+    /// Whether it is generic and not instantiated, so that its sizes are only lower bounds.
+    #[expect(dead_code)]
+    pub is_bound: bool,
     pub align: u64,
     pub slots: Vec<Slot>,
     /// The state before the first poll.
@@ -57,13 +61,17 @@ pub(crate) struct Handle {
 pub(crate) struct Slot {
     pub name: String,
     pub kind: SlotKind,
-    pub ty: Option<String>,
+    /// With full paths, and with the arguments of this instantiation.
+    pub ty: Option<Type>,
     pub size: u64,
     pub location: Option<Location>,
     /// The futures stored in the value, not behind a pointer.
     pub futures: Vec<FutureId>,
     /// Its index among the saved locals of the MIR dump.
     pub saved: Option<usize>,
+    /// Its position among the arguments or captured variables.
+    #[expect(dead_code)]
+    pub capture: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -152,6 +160,13 @@ impl Future {
     pub(crate) fn largest_state(&self) -> &State {
         let largest = self.states.iter().rev().max_by_key(|state| state.end);
         largest.unwrap_or(&self.start)
+    }
+}
+
+impl Slot {
+    /// Its type as a user writes it.
+    pub(crate) fn type_name(&self) -> Option<String> {
+        self.ty.as_ref().map(|ty| ty.short().to_string())
     }
 }
 

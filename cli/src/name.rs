@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::parse::ty::{Path, Piece, Segment};
+use crate::ty::{Path, Piece, Segment};
 
 const ELIDED: &str = "<..>";
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Name {
     /// `None` in a dependency, where the path starts with the crate that exports the item.
     pub krate: Option<String>,
@@ -17,11 +17,18 @@ pub(crate) struct Name {
     pub rank: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Form {
+    #[default]
     Fn,
     AsyncBlock,
     AsyncClosure,
+    /// What a plain fn returns as `impl Future`, unless that is just an async block of its own.
+    #[expect(dead_code)]
+    Returned,
+    /// A type that implements `Future`.
+    #[expect(dead_code)]
+    Type,
 }
 
 impl Name {
@@ -113,7 +120,7 @@ impl Name {
 
     fn ending(&self) -> String {
         let form = match self.form {
-            Form::Fn => "",
+            Form::Fn | Form::Returned | Form::Type => "",
             Form::AsyncBlock => "::{async block}",
             Form::AsyncClosure => "::{async closure}",
         };

@@ -2,8 +2,8 @@
 //! several states share, then each state's own.
 
 use crate::model::{Future, FutureId, Location, Program, Slot, SlotKind, State};
-use crate::name::{Form, Name};
-use crate::parse::ty::Type;
+use crate::name::Name;
+use crate::ty::Type;
 
 const TAG: u64 = 8;
 
@@ -54,8 +54,7 @@ impl Program {
             name: Name {
                 krate: package.clone(),
                 item: Type::parse(path).unwrap().as_path().unwrap().clone(),
-                form: Form::Fn,
-                rank: 0,
+                ..Name::default()
             },
             package,
             location: Some(Location {
@@ -65,12 +64,8 @@ impl Program {
             size: states.iter().map(|state| state.end).fold(TAG, u64::max),
             align: 1,
             slots,
-            start: State::default(),
             states,
-            body: None,
-            is_folded: false,
-            handle: None,
-            dump: None,
+            ..Future::default()
         });
         id
     }
@@ -85,11 +80,12 @@ impl Program {
         Slot {
             name: name.to_owned(),
             kind,
-            ty: Some(format!("[u8; {size}]")),
+            ty: Type::parse(&format!("[u8; {size}]")),
             size,
             location: None,
             futures,
             saved: None,
+            capture: None,
         }
     }
 }

@@ -78,7 +78,7 @@ pub(super) fn holdings<'a>(
                 ));
             }
         }
-        let ty = slot.ty.as_deref().unwrap_or("value");
+        let ty = &slot.type_name().unwrap_or("value".into());
         let label = match slot.kind {
             SlotKind::Captured => format!("argument {}", slot.name),
             SlotKind::Local => format!("local {}", slot.name),

@@ -15,7 +15,7 @@ use crate::collect::{Output, Unit};
 use crate::model::Location;
 use crate::parse::outline::{self, Outline};
 use crate::parse::source::Source;
-use crate::parse::ty::{Path, Piece, Type};
+use crate::ty::{Path, Piece, Type};
 
 /// Outweighs any likeness of paths.
 const SAME_CRATE_SCORE: usize = 1000;

@@ -1,7 +1,7 @@
 //! Sees through what `#[size_budget]` and `#[auto_box]` generate.
 
 use crate::library::{HELPER_TRAIT_PREFIX, TWIN_PREFIX};
-use crate::parse::ty::{Path, Piece, Segment, Type};
+use crate::ty::{Path, Piece, Segment, Type};
 
 /// The item that `path` is in, by the name that the user gave it.
 pub(super) fn item_as_written(path: &Path) -> Path {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::parse::ty::{Path, Piece, Segment, Type};
+use crate::ty::{Path, Piece, Segment, Type};
 
 #[derive(Default)]
 pub(super) struct Match {

@@ -21,7 +21,7 @@ use crate::collect::Unit;
 use crate::library::DYN_POINTERS;
 use crate::model::{Future, FutureId, Handle, Location, Program, Unmeasured};
 use crate::name::{Form, Name};
-use crate::parse::ty::Path;
+use crate::ty::Path;
 
 pub(crate) fn link(units: &[Unit], root: &path::Path, pointer_size: u64) -> Result<Program> {
     let names = units.iter().map(|unit| &*unit.crate_name);
@@ -152,6 +152,7 @@ impl<'a> Linker<'a> {
             package: identity.package.clone(),
             location: identity.location.clone(),
             size: instance.layout.size,
+            is_bound: false,
             align: instance.layout.align,
             slots: machine.slots,
             start: machine.start,

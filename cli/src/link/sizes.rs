@@ -9,8 +9,8 @@ use super::hidden::Wrapper;
 use crate::library::{DYN_POINTERS, INLINE_ALIGN};
 use crate::model::{FutureId, Handle};
 use crate::parse::layouts::{self, Layout, Variant};
-use crate::parse::ty::{Path, Piece, Type};
 use crate::parse::ty_reader::CoroutineType;
+use crate::ty::{Path, Piece, Type};
 
 /// An async body, laid out for one set of generic arguments.
 pub(super) struct Instance<'a> {
@@ -158,7 +158,12 @@ impl<'a> Sizes<'a> {
     fn stored_in(&self, ty: &Type) -> Vec<Stored> {
         let parts = match &ty.0[..] {
             [Piece::Coroutine(path)] => return Vec::from_iter(self.future(path)),
-            [Piece::Tuple(members)] => &members[..],
+            [
+                Piece::Tuple(members)
+                | Piece::Closure {
+                    captures: members, ..
+                },
+            ] => &members[..],
             [Piece::Array { element, .. }] => std::slice::from_ref(element),
             [Piece::Path(path)] if !has_fixed_size(path) => path.arguments(),
             _ => &[],

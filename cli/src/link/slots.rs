@@ -8,7 +8,7 @@ use super::sizes::{Instance, Sizes};
 use crate::model::{Location, Slot, SlotKind, State};
 use crate::parse::layouts::{Field, Variant};
 use crate::parse::outline::{AWAITED, Outline};
-use crate::parse::ty::Type;
+use crate::ty::Type;
 
 /// How the sizes name a temporary, before its index among the saved locals.
 const TEMPORARY: &str = ".coroutine_field";
@@ -150,10 +150,11 @@ impl<'a> Builder<'a> {
             name: hidden::variable_as_written(name).to_owned(),
             kind,
             futures: futures.collect(),
-            ty: ty.map(|ty| hidden::type_as_written(&ty).short().to_string()),
+            ty: ty.map(|ty| hidden::type_as_written(&ty)),
             size: field.size,
             location,
             saved,
+            capture: self.capture_index(field),
         });
         self.offsets.push(field.offset);
         self.indices.insert((field, saved), self.slots.len() - 1);
@@ -174,6 +175,15 @@ impl<'a> Builder<'a> {
             Location { file, line }
         });
         (ty.or_else(|| self.saved_type(saved?)), location)
+    }
+
+    fn capture_index(&self, field: &Field) -> Option<usize> {
+        let mut captures = self
+            .outline()
+            .filter(|_| field.is_captured)?
+            .captures
+            .iter();
+        Some(*captures.find(|(_, capture)| capture.name == field.name)?.0)
     }
 
     /// The captured types are in the order of the captures; the fields are in that of their offsets.

@@ -48,9 +48,8 @@ pub(crate) struct Statement {
 }
 
 pub(crate) fn parse(text: &str) -> Option<Flow> {
-    let (layout, rest) = text.split_once("} */")?;
-    let (_, awaits) = outline::parse_layout(layout)?;
-    let (declarations, body) = rest.split_at(rest.find(FIRST_BLOCK)?);
+    let (_, awaits) = outline::parse_layout(text)?;
+    let (declarations, body) = text.split_at(text.find(FIRST_BLOCK)?);
     // A body that is cut short would make its variables look unused.
     let (body, _) = body.split_once("\n}")?;
 

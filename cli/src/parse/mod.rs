@@ -6,8 +6,6 @@ pub(crate) mod flow;
 pub(crate) mod layouts;
 pub(crate) mod outline;
 pub(crate) mod source;
-pub(crate) mod span;
-pub(crate) mod ty;
 pub(crate) mod ty_reader;
 
 #[cfg(test)]

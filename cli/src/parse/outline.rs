@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::span::Span;
-use super::ty::{Path, Type};
+use crate::span::Span;
+use crate::ty::{Path, Type};
 
 /// The first line after the outline.
 pub(crate) const FIRST_BLOCK: &str = "    bb0: {";
@@ -52,13 +52,12 @@ pub(crate) struct Capture {
 }
 
 pub(crate) fn parse(text: &str) -> Option<Outline> {
-    let (layout, rest) = text.split_once("} */")?;
-    let (declarations, _) = rest.split_once(FIRST_BLOCK)?;
+    let (declarations, _) = text.split_once(FIRST_BLOCK)?;
     let mut lines = declarations.lines().map(str::trim);
     let signature = lines.find(|line| line.starts_with("fn "))?;
     let path = Type::parse_coroutine(&signature[signature.find("{static ")?..])?.path;
 
-    let (mut saved, awaits) = parse_layout(layout)?;
+    let (mut saved, awaits) = parse_layout(declarations)?;
     let mut captures = BTreeMap::new();
     let mut is_async_trait = false;
     let mut locals = BTreeMap::new();
@@ -108,28 +107,38 @@ pub(crate) fn parse(text: &str) -> Option<Outline> {
     })
 }
 
-/// Reads the comment that lists the saved locals, then those of each variant.
-pub(super) fn parse_layout(text: &str) -> Option<(Vec<Saved>, Vec<Vec<usize>>)> {
-    let (fields, rest) = text.split_once("variant_fields:")?;
-    let spans = fields
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("span: "));
-    let saved = spans.map(|span| {
-        Some(Saved {
-            name: None,
-            ty: None,
-            span: Span::parse(span.rsplit_once(" (#")?.0)?,
-        })
+/// Reads from a dump its saved locals, then the indices of those that each await holds.
+///
+/// Up to Rust 1.95 they are in a comment above the fn, and in 1.98 in a block inside it.
+pub(super) fn parse_layout(dump: &str) -> Option<(Vec<Saved>, Vec<Vec<usize>>)> {
+    let (fields, variants) = dump.split_once("    variant_fields")?;
+    let saved = |span, ty| Saved {
+        name: None,
+        ty,
+        span,
+    };
+    let saved = fields.lines().map(str::trim).filter_map(|line| {
+        if let Some(span) = line.strip_prefix("span: ") {
+            let span = span
+                .rsplit_once(" (#")
+                .and_then(|(span, _)| Span::parse(span));
+            return Some(span.map(|span| saved(span, None)));
+        }
+        let field = split_declaration(line.strip_prefix("field _s")?);
+        Some(
+            field.and_then(|(code, span)| Some(saved(span, Type::parse(code.split_once(": ")?.1)))),
+        )
     });
     let saved: Vec<Saved> = saved.collect::<Option<_>>()?;
 
-    let (variants, _) = rest.split_once('}')?;
-    let lists = variants.lines().filter_map(|line| line.split_once(": ["));
-    let awaits = lists.skip(FIRST_AWAIT_VARIANT).map(|(_, list)| {
-        let numbers = list.split(|c: char| !c.is_ascii_digit());
-        numbers
-            .filter(|digits| !digits.is_empty())
-            .map(|digits| digits.parse().ok().filter(|index| *index < saved.len()))
+    let lines = variants.lines().skip(1).map(str::trim);
+    let lists = lines.take_while(|line| !line.starts_with('}'));
+    let awaits = lists.skip(FIRST_AWAIT_VARIANT).map(|line| {
+        let (list, _) = line.split_once(": [")?.1.split_once(']')?;
+        let index = |name: &str| name.strip_prefix("_s")?.parse().ok();
+        let names = list.split_terminator(", ");
+        names
+            .map(|name| index(name).filter(|index| *index < saved.len()))
             .collect()
     });
     let awaits = awaits.collect::<Option<_>>()?;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::span::Span;
+use crate::span::Span;
 
 static FN: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?-u:\b)fn +(?:r#)?([^ <(]+)").expect("a valid pattern"));

@@ -3,13 +3,15 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use super::source::Source;
-use super::span::Span;
-use super::ty::Type;
 use super::{flow, layouts, outline};
+use crate::span::Span;
+use crate::ty::Type;
 
 // What rustc 1.95 prints for `sample.rs` in that folder.
 const SIZES: &str = include_str!("../../tests/fixtures/compiler-output/sizes.txt");
 const DUMP: &str = include_str!("../../tests/fixtures/compiler-output/upload.mir");
+// And rustc 1.98.
+const NEWER_DUMP: &str = include_str!("../../tests/fixtures/compiler-output/upload-1.98.mir");
 
 fn totals(text: &str) -> anyhow::Result<Vec<u64>> {
     let layouts = layouts::parse(text)?;
@@ -45,20 +47,22 @@ fn an_unknown_line_among_the_sizes_is_an_error() {
 
 #[test]
 fn a_dump_gives_saved_locals_their_names_types_and_lines() {
-    let outline = outline::parse(DUMP).unwrap();
-    assert_eq!(outline.path.to_string(), "upload::{closure#0}");
-    assert_eq!(outline.awaits, [[0, 1, 2]]);
-    let saved = outline.saved.iter().map(|saved| {
-        let (name, ty) = (saved.name.as_ref().unwrap(), saved.ty.as_ref().unwrap());
-        format!("{name}: {} at {}", ty.short(), saved.span.line)
-    });
-    let expected = [
-        "scratch: [u8; 1000] at 2",
-        "kept: [u8; 30] at 3",
-        "__awaitee: Ready<u32> at 5",
-    ];
-    assert_eq!(saved.collect::<Vec<_>>(), expected);
-    assert_eq!(outline.captures[&0].name, "id");
+    for dump in [DUMP, NEWER_DUMP] {
+        let outline = outline::parse(dump).unwrap();
+        assert_eq!(outline.path.to_string(), "upload::{closure#0}");
+        assert_eq!(outline.awaits, [[0, 1, 2]]);
+        let saved = outline.saved.iter().map(|saved| {
+            let (name, ty) = (saved.name.as_ref().unwrap(), saved.ty.as_ref().unwrap());
+            format!("{name}: {} at {}", ty.short(), saved.span.line)
+        });
+        let expected = [
+            "scratch: [u8; 1000] at 2",
+            "kept: [u8; 30] at 3",
+            "__awaitee: Ready<u32> at 5",
+        ];
+        assert_eq!(saved.collect::<Vec<_>>(), expected);
+        assert_eq!(outline.captures[&0].name, "id");
+    }
 }
 
 #[test]
@@ -182,7 +186,7 @@ proptest! {
     }
 
     #[test]
-    fn a_garbled_dump_is_refused_or_consistent(text in garbled(DUMP)) {
+    fn a_garbled_dump_is_refused_or_consistent(text in prop_oneof![garbled(DUMP), garbled(NEWER_DUMP)]) {
         if let Some(outline) = outline::parse(&text) {
             prop_assert!(outline.awaits.concat().iter().all(|saved| *saved < outline.saved.len()));
         }

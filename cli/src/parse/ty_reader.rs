@@ -3,7 +3,7 @@
 //! That flag is what makes an async body identifiable: it is printed as its item path with generic
 //! arguments and captured types, `{static get<u8>::{closure#0} upvar_tys=(u8,) ..}`.
 
-use super::ty::{Path, Piece, Segment, Type};
+use crate::ty::{Path, Piece, Segment, Type};
 
 /// Far deeper than rustc's default recursion limit, and shallow enough for our stack.
 const MAX_DEPTH: usize = 400;
@@ -29,8 +29,7 @@ impl Type {
         let mut reader = Reader::new(text);
         reader.expect("{static ")?;
         let path = reader.path()?;
-        reader.expect(" upvar_tys=(")?;
-        let captures = reader.list(")")?;
+        let captures = reader.captures()?;
         Some(CoroutineType { path, captures })
     }
 }
@@ -199,11 +198,30 @@ impl<'a> Reader<'a> {
             let path = self.path()?;
             match self.rest.starts_with('}') {
                 true => Piece::Function(path),
-                false => Piece::Closure(path),
+                false => Piece::Closure {
+                    path,
+                    captures: self.captures()?,
+                },
             }
         };
         self.skip_group(b'{', b'}')?;
         Some(piece)
+    }
+
+    /// Reads on to the end of a closure's or an async body's captured types.
+    fn captures(&mut self) -> Option<Vec<Type>> {
+        while !self.eat("upvar_tys=") {
+            self.take_while(|c| !" {}".contains(c));
+            if self.eat("{") {
+                self.skip_group(b'{', b'}')?;
+            } else {
+                self.expect(" ")?;
+            }
+        }
+        match self.eat("(") {
+            true => self.list(")"),
+            false => Some(Vec::new()),
+        }
     }
 
     fn path(&mut self) -> Option<Path> {

@@ -40,7 +40,7 @@ fn contents(state: &Contents, has_awaits: bool, total: u64) -> Vec<String> {
     // The same width in every state's table keeps the numbers under each other.
     let number = |size: u64| format!("{size:>0$}", total.to_string().len());
     let parts = state.parts.iter().map(|part| {
-        let ty = abbreviate(part.slot.ty.as_deref().unwrap_or_default());
+        let ty = abbreviate(&part.slot.type_name().unwrap_or_default());
         vec![number(part.slot.size), wording::part_name(part), ty]
     });
     let overhead = vec![number(state.overhead), paint(FAINT, wording::OVERHEAD)];
@@ -61,9 +61,8 @@ fn chain(chain: &[Link], names: &Names) -> Vec<String> {
         .map(|link| (link.future.size, names.brief(&link.future.name)));
     let ty = at_fault
         .slot
-        .ty
-        .as_ref()
-        .map(|ty| format!(": {}", abbreviate(ty)));
+        .type_name()
+        .map(|ty| format!(": {}", abbreviate(&ty)));
     let value = wording::part_name(&at_fault) + &ty.unwrap_or_default();
     let steps = futures.chain([(at_fault.slot.size, paint(WARNING, value))]);
     let rows = steps

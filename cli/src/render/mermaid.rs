@@ -28,7 +28,7 @@ pub(crate) fn render(program: &Program, explanation: &Explanation) -> Vec<String
             state.size
         ));
         for part in &state.parts {
-            let ty = abbreviate(part.slot.ty.as_deref().unwrap_or_default());
+            let ty = abbreviate(&part.slot.type_name().unwrap_or_default());
             let text = format!("{} {} {ty}", part.slot.size, wording::part_name(part));
             lines.push(format!("    {id} : {}", escape(text.trim_end())));
         }

@@ -36,7 +36,7 @@ pub(super) fn part_name(part: &Part) -> String {
 
 pub(super) fn advice(advice: &Advice, names: &Names) -> String {
     let value = |part: &Part| {
-        let ty = abbreviate(part.slot.ty.as_deref().unwrap_or("value"));
+        let ty = abbreviate(&part.slot.type_name().unwrap_or("value".into()));
         let what = match part.slot.kind {
             SlotKind::Temporary => format!("the temporary `{ty}`"),
             SlotKind::Awaited => format!("the awaited `{ty}`"),

@@ -51,6 +51,6 @@ fn field(part: &Part) -> Value {
         SlotKind::Temporary | SlotKind::DropFlag => "temporary",
         SlotKind::Awaited => "awaited",
     };
-    let ty = part.slot.ty.as_deref().unwrap_or_default();
+    let ty = part.slot.type_name().unwrap_or_default();
     json!({ "name": part.slot.name, "type": ty, "size": part.slot.size, "kind": kind })
 }

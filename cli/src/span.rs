@@ -9,6 +9,7 @@ pub(crate) struct Span {
     pub line: usize,
     pub column: usize,
     pub end_line: usize,
+    pub end_column: usize,
 }
 
 impl Span {
@@ -17,11 +18,13 @@ impl Span {
         let (start, end) = text.rsplit_once(": ")?;
         let (start, column) = start.rsplit_once(':')?;
         let (file, line) = start.rsplit_once(':')?;
+        let (end_line, end_column) = end.split_once(':')?;
         Some(Span {
             file: file.into(),
             line: line.parse().ok()?,
             column: column.parse().ok()?,
-            end_line: end.split_once(':')?.0.parse().ok()?,
+            end_line: end_line.parse().ok()?,
+            end_column: end_column.parse().ok()?,
         })
     }
 }

@@ -15,7 +15,10 @@ pub(crate) enum Piece {
         length: Option<Type>,
     },
     Coroutine(Path),
-    Closure(Path),
+    Closure {
+        path: Path,
+        captures: Vec<Type>,
+    },
     Function(Path),
     /// `impl Trait`, which as an argument's type is a generic parameter without a name.
     ImplTrait(Type),
@@ -68,7 +71,10 @@ impl Piece {
                 length: length.as_ref().map(|length| length.rewrite(replace)),
             },
             Piece::Coroutine(path) => Piece::Coroutine(path.rewrite(replace)),
-            Piece::Closure(path) => Piece::Closure(path.rewrite(replace)),
+            Piece::Closure { path, captures } => Piece::Closure {
+                path: path.rewrite(replace),
+                captures: rewrite_all(captures, replace),
+            },
             Piece::Function(path) => Piece::Function(path.rewrite(replace)),
             Piece::ImplTrait(bounds) => Piece::ImplTrait(bounds.rewrite(replace)),
             Piece::Text(_) => self.clone(),
@@ -201,7 +207,7 @@ impl Display for Type {
                 None => write!(f, "[{element}]"),
             },
             Piece::Coroutine(path) => write!(f, "{{async {}}}", path.short()),
-            Piece::Closure(_) => f.write_str("{closure}"),
+            Piece::Closure { .. } => f.write_str("{closure}"),
             Piece::Function(path) => write!(f, "{{fn {}}}", path.short()),
             Piece::ImplTrait(bounds) => write!(f, "impl {bounds}"),
             Piece::Text(text) => f.write_str(text),

@@ -81,7 +81,7 @@ pub(super) fn rewrite(original: &[OsString], output: &Output, interest: Interest
 }
 
 /// Removes each `flag` whose value, joined to it or next, `is_match`.
-fn remove(args: &mut Vec<OsString>, flag: &str, is_match: fn(&str) -> bool) {
+pub(super) fn remove(args: &mut Vec<OsString>, flag: &str, is_match: fn(&str) -> bool) {
     for arg in std::mem::take(args) {
         let text = arg.to_str().unwrap_or_default();
         if is_match(text) && args.last().is_some_and(|last| last == flag) {
@@ -92,7 +92,7 @@ fn remove(args: &mut Vec<OsString>, flag: &str, is_match: fn(&str) -> bool) {
     }
 }
 
-fn with_path(flag: &str, path: &Path) -> OsString {
+pub(super) fn with_path(flag: &str, path: &Path) -> OsString {
     let mut arg = OsString::from(flag);
     arg.push(path);
     arg

@@ -5,6 +5,7 @@
 //! fresh as cargo keeps that file.
 
 mod build;
+pub(crate) mod code;
 mod flags;
 mod output;
 mod project;

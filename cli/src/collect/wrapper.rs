@@ -11,14 +11,14 @@ use atomic_write_file::AtomicWriteFile;
 use walkdir::WalkDir;
 
 use super::flags::{self, Interest};
-use super::{Output, rlibs};
+use super::{Output, code, rlibs};
 use crate::parse::layouts;
 
 const IS_WRAPPER: &str = "CARGO_FUTURE_SIZE_WRAPPING";
 const USERS_WRAPPER: &str = "CARGO_FUTURE_SIZE_INNER_WRAPPER";
 
 /// Cargo sets this while it compiles a package that the command line selects.
-const IS_SELECTED: &str = "CARGO_PRIMARY_PACKAGE";
+pub(super) const IS_SELECTED: &str = "CARGO_PRIMARY_PACKAGE";
 
 /// How a message for the user starts, as opposed to one for cargo.
 const DIAGNOSTIC: &[u8] = br#"{"$message_type":"diagnostic""#;
@@ -48,9 +48,10 @@ pub(crate) fn run() -> Result<ExitCode> {
         bail!("{IS_WRAPPER} is set, but no compiler is named");
     };
     let call = Call { program, args };
-    let status = match call.output() {
-        Some(output) => call.run_and_keep(&output),
-        None => call.plain().status().map_err(Into::into),
+    let status = match (env::var_os(code::WORKSPACE), call.output()) {
+        (Some(workspace), _) => code::run(program, args, Path::new(&workspace)),
+        (None, Some(output)) => call.run_and_keep(&output),
+        (None, None) => call.plain().status().map_err(Into::into),
     };
     let status = status.with_context(|| format!("cannot run {}", program.display()))?;
     let code = status.code().and_then(|code| u8::try_from(code).ok());

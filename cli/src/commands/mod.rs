@@ -4,6 +4,7 @@ mod baseline;
 mod check;
 mod explain;
 mod report;
+mod stack;
 
 use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand};
@@ -51,6 +52,9 @@ enum Command {
 
     /// Fail if a future is over the ceiling, or has grown past the baseline
     Check(check::Check),
+
+    /// Show how much stack each main, test and future needs, frame by frame
+    Stack(stack::Stack),
 }
 
 /// What every command starts from.
@@ -87,6 +91,7 @@ impl Cli {
             Some(Command::Explain(command)) => command.run(context),
             Some(Command::Baseline(command)) => command.run(context),
             Some(Command::Check(command)) => command.run(context),
+            Some(Command::Stack(command)) => command.run(context),
         }
     }
 

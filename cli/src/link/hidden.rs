@@ -4,7 +4,7 @@ use crate::library::{HELPER_TRAIT_PREFIX, TWIN_PREFIX};
 use crate::ty::{Path, Piece, Segment, Type};
 
 /// The item that `path` is in, by the name that the user gave it.
-pub(super) fn item_as_written(path: &Path) -> Path {
+pub(crate) fn item_as_written(path: &Path) -> Path {
     let mut written: Vec<Segment> = Vec::new();
     for segment in path.item().0 {
         let twin_of = segment

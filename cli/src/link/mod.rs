@@ -5,7 +5,7 @@
 
 mod definitions;
 mod fold;
-mod hidden;
+pub(crate) mod hidden;
 mod matching;
 mod sizes;
 mod slots;

@@ -1,0 +1,268 @@
+//! The call graph: the crates' code, joined by symbol.
+
+use std::collections::HashMap;
+
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::code::{Code, DROP_GLUE, Function, Item, Line, Source, Symbol};
+use super::pointers::Target;
+use crate::collect::code::Crate;
+use crate::model::Location;
+
+pub(super) type Id = NodeIndex;
+
+/// An edge is a call by name, or leads to a constant that holds pointers.
+pub(super) type Calls<'a> = DiGraph<Node<'a>, ()>;
+
+pub(super) struct Node<'a> {
+    pub what: What<'a>,
+    /// The fns whose address it has.
+    pub pointers: Vec<(Id, Target)>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum What<'a> {
+    Function(Defined<'a>),
+    Constant,
+    /// A fn of the standard library or in another language, by its mangled name.
+    Precompiled(&'a str),
+}
+
+/// A fn, with the code that its words and symbols belong to.
+#[derive(Clone, Copy)]
+pub(super) struct Defined<'a> {
+    pub function: &'a Function,
+    pub code: &'a Code,
+    scope: Scope,
+}
+
+/// An index into [`Graph::scopes`].
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+pub(super) struct Scope(usize);
+
+pub(super) struct Graph<'a> {
+    pub calls: Calls<'a>,
+    crates: &'a [Crate],
+    /// Each crate's code, and then its code with all futures, if that is apart.
+    scopes: Vec<&'a Code>,
+    items: HashMap<(Scope, Symbol), &'a Item>,
+    /// Where a symbol is found by a crate that does not define it.
+    exported: HashMap<Symbol, Scope>,
+    imported: HashMap<Symbol, &'a str>,
+    ids: HashMap<(Option<Scope>, Symbol), Id>,
+    unlinked: Vec<(Id, Scope, &'a Item)>,
+}
+
+impl<'a> Graph<'a> {
+    /// A graph without nodes.
+    pub(super) fn new(crates: &'a [Crate]) -> Self {
+        let as_built = crates.iter().map(|krate| &krate.compiled.code);
+        let apart = crates
+            .iter()
+            .flat_map(|krate| &krate.compiled.with_all_futures);
+        let scopes = Vec::from_iter(as_built.chain(apart));
+        let (mut items, mut exported, mut imported) =
+            (HashMap::new(), HashMap::new(), HashMap::new());
+        for (index, code) in scopes.iter().enumerate() {
+            for item in &code.items {
+                items.insert((Scope(index), item.symbol), item);
+                exported.entry(item.symbol).or_insert(Scope(index));
+            }
+            imported.extend(code.imports.iter().map(|(symbol, name)| (*symbol, &**name)));
+        }
+        Graph {
+            calls: Calls::new(),
+            crates,
+            scopes,
+            items,
+            exported,
+            imported,
+            ids: HashMap::new(),
+            unlinked: Vec::new(),
+        }
+    }
+
+    /// The fns in `code`, each with its symbol.
+    pub(super) fn functions(
+        &self,
+        code: &'a Code,
+    ) -> impl Iterator<Item = (Symbol, Defined<'a>)> + use<'a> {
+        let index = self
+            .scopes
+            .iter()
+            .position(|scope| std::ptr::eq(*scope, code));
+        code.items.iter().filter_map(move |item| {
+            let (function, scope) = (item.function.as_ref()?, Scope(index?));
+            Some((
+                item.symbol,
+                Defined {
+                    function,
+                    code,
+                    scope,
+                },
+            ))
+        })
+    }
+
+    /// Adds a fn and all that it leads to.
+    pub(super) fn add(&mut self, symbol: Symbol, defined: Defined) -> Option<Id> {
+        let added = self.node(defined.scope, symbol);
+        while let Some((id, scope, item)) = self.unlinked.pop() {
+            for symbol in &item.calls {
+                if let Some(callee) = self.node(scope, *symbol) {
+                    self.calls.add_edge(id, callee, ());
+                }
+            }
+            for mention in &item.mentions {
+                let Some(mentioned) = self.node(scope, mention.symbol) else {
+                    continue;
+                };
+                match self.calls[mentioned].what {
+                    What::Constant => drop(self.calls.add_edge(id, mentioned, ())),
+                    what => {
+                        let target = Target::new(what, mention.offset);
+                        self.calls[id].pointers.push((mentioned, target));
+                    }
+                }
+            }
+        }
+        added
+    }
+
+    fn node(&mut self, from: Scope, symbol: Symbol) -> Option<Id> {
+        let key = self.key(from, symbol);
+        if let Some(id) = self.ids.get(&key) {
+            return Some(*id);
+        }
+        let item = key.0.map(|scope| (scope, self.items[&(scope, symbol)]));
+        let what = match item {
+            Some((
+                scope,
+                Item {
+                    function: Some(function),
+                    ..
+                },
+            )) => {
+                let code = self.scopes[scope.0];
+                What::Function(Defined {
+                    function,
+                    code,
+                    scope,
+                })
+            }
+            Some(_) => What::Constant,
+            None => What::Precompiled(self.imported.get(&symbol)?),
+        };
+        let id = self.calls.add_node(Node {
+            what,
+            pointers: Vec::new(),
+        });
+        self.ids.insert(key, id);
+        self.unlinked
+            .extend(item.map(|(scope, item)| (id, scope, item)));
+        Some(id)
+    }
+
+    fn key(&self, from: Scope, symbol: Symbol) -> (Option<Scope>, Symbol) {
+        let is_local = self.items.contains_key(&(from, symbol));
+        let scope = is_local
+            .then_some(from)
+            .or_else(|| self.exported.get(&symbol).copied());
+        (scope, symbol)
+    }
+
+    /// What `symbol` means in a fn that is in the graph.
+    pub(super) fn resolve(&self, symbol: Symbol, from: Defined) -> Option<Id> {
+        self.ids.get(&self.key(from.scope, symbol)).copied()
+    }
+
+    pub(super) fn defined(&self, id: Id) -> Option<Defined<'a>> {
+        match self.calls[id].what {
+            What::Function(defined) => Some(defined),
+            _ => None,
+        }
+    }
+
+    pub(super) fn frame(&self, id: Id) -> u64 {
+        self.defined(id)
+            .and_then(|it| it.function.frame)
+            .unwrap_or(0)
+    }
+
+    pub(super) fn own_crates(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let own = self.crates.iter().filter(|krate| krate.is_own);
+        own.map(|krate| &*krate.name)
+    }
+}
+
+/// The sets of nodes that all lead to each other, each after those that it leads to, and for each
+/// node the index of its set.
+pub(super) fn components<N, E>(graph: &DiGraph<N, E>) -> (Vec<Vec<NodeIndex>>, Vec<usize>) {
+    let components = kosaraju_scc(graph);
+    let mut indices = vec![0; graph.node_count()];
+    for (index, members) in components.iter().enumerate() {
+        members
+            .iter()
+            .for_each(|node| indices[node.index()] = index);
+    }
+    (components, indices)
+}
+
+impl<'a> What<'a> {
+    pub(super) fn mangled(self) -> Option<&'a str> {
+        match self {
+            What::Function(defined) => Some(&defined.function.mangled),
+            What::Constant => None,
+            What::Precompiled(mangled) => Some(mangled),
+        }
+    }
+}
+
+/// Where some code is written.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Origin<'a> {
+    pub krate: &'a str,
+    /// The fn's last name.
+    pub name: &'a str,
+}
+
+impl Origin<'_> {
+    pub(super) fn is_async(&self) -> bool {
+        self.name.starts_with("{async_") || self.name.starts_with("{synthetic")
+    }
+
+    pub(super) fn is_std(&self) -> bool {
+        ["core", "alloc", "std"].contains(&self.krate)
+    }
+
+    pub(super) fn is_drop_glue(&self) -> bool {
+        DROP_GLUE.contains(&self.name)
+    }
+}
+
+impl<'a> Defined<'a> {
+    pub(super) fn origin(self) -> Origin<'a> {
+        self.origin_of(self.function.source.as_ref())
+    }
+
+    pub(super) fn origin_of(self, source: Option<&Source>) -> Origin<'a> {
+        let origin = source.map(|source| Origin {
+            krate: self.code.word(source.krate),
+            name: self.code.word(source.name),
+        });
+        origin.unwrap_or_default()
+    }
+
+    pub(super) fn location(self) -> Option<Location> {
+        let line = self.function.source.as_ref()?.line;
+        (line.number > 0).then(|| self.locate(line))
+    }
+
+    pub(super) fn locate(self, line: Line) -> Location {
+        Location {
+            file: self.code.word(line.file).into(),
+            line: line.number as usize,
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! How deep a fn gets when calls through pointers are followed too.
+//!
+//! A fn that a pointer leads to runs where the pointer is called, which need not be near where it
+//! was made. So this is a second, small graph. Its nodes are such fns, and an edge is the stretch
+//! of calls by name from one of them down to a call through a pointer.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use super::direct::{Direct, Doubts, Reach, Stop};
+use super::graph::{Graph, Id};
+use super::heaviest::{Heaviest, Need, Waypoint};
+use super::pointers::{Purpose, Target};
+
+#[derive(Clone, Copy, Eq, Hash, PartialEq)]
+enum Place {
+    /// A fn, or any that it hands to another thread or task.
+    Start(Id),
+    /// A fn, followed as far as we can.
+    Whole(Id),
+    /// A fn, followed through calls by name only. Wakers and destructors can each call all others
+    /// for all we know, and to go on would string them together.
+    Shallow(Id),
+    /// Any fn in the program that a call admits, whole or shallow.
+    Any(Target, bool),
+}
+
+/// An edge has no stretch if it leaves a place that is not a fn.
+type Places = DiGraph<Place, Option<Stop>>;
+
+/// What all programs share.
+pub(super) struct Reaches<'a> {
+    pub graph: &'a Graph<'a>,
+    pub direct: Direct<'a>,
+    pub known: HashMap<Id, Reach>,
+    /// The futures that have a `dyn` value among their arguments.
+    pub are_handed_dyn: HashSet<Id>,
+}
+
+impl Reaches<'_> {
+    /// What each of `starts` needs, if together they make all the pointers that there are.
+    pub(super) fn needs(&mut self, starts: &[Id]) -> Vec<Need> {
+        let program = Program::link(self, starts);
+        let tasks = program
+            .pointers
+            .iter()
+            .filter(|(target, _)| target.purpose == Purpose::Task);
+        let tasks = HashSet::from_iter(tasks.map(|(_, id)| *id));
+        let waypoint = |_, place: &Place| program.waypoint(*place, &tasks);
+        let heaviest = Heaviest::new(program.places.map(waypoint, |_, stop| *stop));
+        let need = |id: &Id| heaviest.need(program.nodes[&Place::Start(*id)]);
+        starts.iter().map(need).collect()
+    }
+
+    /// The fns that `starts` get pointers to, and those that these do.
+    fn pointers(&mut self, starts: &[Id]) -> BTreeSet<(Target, Id)> {
+        let mut pointers = BTreeSet::new();
+        let (mut waiting, mut seen) = (starts.to_vec(), HashSet::new());
+        while let Some(id) = waiting.pop() {
+            if seen.insert(id) {
+                let reach = self
+                    .known
+                    .entry(id)
+                    .or_insert_with(|| self.direct.reach(id));
+                pointers.extend(reach.pointers.keys());
+                waiting.extend(reach.pointers.keys().map(|(_, id)| id));
+            }
+        }
+        pointers
+    }
+}
+
+struct Program<'a> {
+    reaches: &'a Reaches<'a>,
+    pointers: BTreeSet<(Target, Id)>,
+    places: Places,
+    nodes: HashMap<Place, NodeIndex>,
+}
+
+impl<'a> Program<'a> {
+    fn link<'g: 'a>(reaches: &'a mut Reaches<'g>, starts: &[Id]) -> Self {
+        let pointers = reaches.pointers(starts);
+        let mut program = Program {
+            reaches,
+            pointers,
+            places: Places::new(),
+            nodes: HashMap::new(),
+        };
+        for id in starts {
+            program.node(Place::Start(*id));
+        }
+        let mut linked = 0;
+        while linked < program.places.node_count() {
+            let from = NodeIndex::new(linked);
+            for (place, stop) in program.onward(program.places[from]) {
+                let to = program.node(place);
+                program.places.add_edge(from, to, stop);
+            }
+            linked += 1;
+        }
+        program
+    }
+
+    fn node(&mut self, place: Place) -> NodeIndex {
+        *self
+            .nodes
+            .entry(place)
+            .or_insert_with(|| self.places.add_node(place))
+    }
+
+    fn admitted(&self, call: Target) -> impl Iterator<Item = Id> {
+        let alike = self.pointers.range((call.anywhere(), Id::new(0))..);
+        let alike = alike.take_while(move |(target, _)| call.anywhere().admits(target));
+        alike
+            .filter(move |(target, _)| call.admits(target))
+            .map(|(_, id)| *id)
+    }
+
+    fn onward(&self, place: Place) -> Vec<(Place, Option<Stop>)> {
+        match place {
+            Place::Start(id) => {
+                let made = self.reaches.known[&id].pointers.keys();
+                let places = made
+                    .map(|(_, id)| Place::Start(*id))
+                    .chain([Place::Whole(id)]);
+                places.map(|place| (place, None)).collect()
+            }
+            Place::Whole(id) => self
+                .calls(id)
+                .into_iter()
+                .map(|(to, stop)| (to, Some(stop)))
+                .collect(),
+            Place::Shallow(_) => Vec::new(),
+            Place::Any(call, is_whole) => {
+                let place = if is_whole {
+                    Place::Whole
+                } else {
+                    Place::Shallow
+                };
+                self.admitted(call).map(|id| (place(id), None)).collect()
+            }
+        }
+    }
+
+    /// A call reaches what the fn has made itself. If that is nothing, it reaches what others have.
+    fn calls(&self, id: Id) -> Vec<(Place, Stop)> {
+        let reach = &self.reaches.known[&id];
+        // A `dyn` method that returns a future, as those of `#[async_trait]` do, makes it for us.
+        let methods = reach
+            .calls
+            .iter()
+            .filter(|(call, stop)| call.purpose == Purpose::Method || stop.is_users);
+        let makers = methods
+            .filter(|(call, _)| call.purpose != Purpose::Poll)
+            .flat_map(|(call, _)| self.admitted(*call));
+        let returned = makers.flat_map(|maker| self.reaches.known[&maker].pointers.keys());
+        let returned = returned.filter(|(target, _)| target.purpose == Purpose::Poll);
+        let made = BTreeSet::from_iter(reach.pointers.keys().chain(returned));
+
+        let mut calls = Vec::new();
+        for (call, stop) in &reach.calls {
+            let own = made.iter().filter(|(target, _)| call.admits(target));
+            let before = calls.len();
+            calls.extend(own.map(|(_, id)| (Place::Whole(*id), *stop)));
+            let is_open = calls.len() == before || self.reaches.are_handed_dyn.contains(&id);
+            let is_whole = match call.purpose {
+                Purpose::Poll | Purpose::Method if !is_open => continue,
+                Purpose::Poll | Purpose::Task => true,
+                Purpose::Method => stop.is_past_own_code,
+                _ => stop.is_users,
+            };
+            calls.push((Place::Any(*call, is_whole), *stop));
+        }
+        // Precompiled code calls pointers too, as formatting does, and we cannot see where.
+        for ((target, to), stop) in &reach.pointers {
+            let is_ours = matches!(
+                target.purpose,
+                Purpose::Poll | Purpose::Task | Purpose::Thread
+            );
+            let formats = self
+                .reaches
+                .graph
+                .defined(*to)
+                .is_some_and(|it| it.origin().name == "fmt");
+            if formats || !(is_ours || reach.calls.keys().any(|call| call.admits(target))) {
+                calls.push((Place::Whole(*to), *stop));
+            }
+        }
+        calls
+    }
+
+    fn waypoint(&self, place: Place, tasks: &HashSet<Id>) -> Option<Waypoint> {
+        let (Place::Whole(id) | Place::Shallow(id)) = place else {
+            return None;
+        };
+        let reach = &self.reaches.known[&id];
+        let is_open = |(call, stop): (&Target, &Stop)| {
+            let purpose = if call.purpose == Purpose::Method {
+                Purpose::Poll
+            } else {
+                call.purpose
+            };
+            let mut alike = self
+                .admitted(*call)
+                .chain(self.admitted(call.with_purpose(purpose)));
+            stop.is_users && alike.next().is_none()
+        };
+        let open_call = reach.calls.iter().any(is_open).then_some(id);
+        Some(Waypoint {
+            function: id,
+            deepest: reach.deepest,
+            doubts: Doubts {
+                open_call,
+                ..reach.doubts
+            },
+            is_task: tasks.contains(&id),
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! From a mangled symbol to the name that the user wrote.
+
+use super::graph::{Origin, What};
+use crate::link::hidden::item_as_written;
+use crate::name::{Form, Name};
+use crate::ty::{Path, Segment, Type};
+
+/// The fn behind a symbol.
+pub(super) struct Written {
+    /// Without generic arguments, so that it stands for all instantiations.
+    pub name: Name,
+    /// Whether it is a closure or an async body in the fn that is named.
+    pub is_nested: bool,
+}
+
+/// `is_own` says whether the user wrote its crate.
+pub(super) fn written(what: What, is_own: impl Fn(&str) -> bool) -> Written {
+    let origin = match what {
+        What::Function(defined) => defined.origin(),
+        _ => Origin::default(),
+    };
+    let text = format!(
+        "{:#}",
+        rustc_demangle::demangle(what.mangled().unwrap_or_default())
+    );
+    let text = text.split("::{shim").next().unwrap_or_default();
+    // Only its type tells one destructor from another.
+    let (text, krate) = match origin.is_drop_glue() {
+        true => (text.to_owned(), None),
+        false => (
+            without_arguments(text),
+            Some(origin.krate).filter(|name| is_own(name)),
+        ),
+    };
+    let path = parse(&krate.map_or_else(|| text.clone(), |krate| without_crate(&text, krate)));
+    let form = match origin.name {
+        name if name.starts_with("{async_block") => Form::AsyncBlock,
+        name if name.starts_with("{async_closure") => Form::AsyncClosure,
+        _ => Form::Fn,
+    };
+    let name = Name {
+        krate: krate.map(str::to_owned),
+        item: item_as_written(&path),
+        form,
+        rank: 0,
+    };
+    Written {
+        name,
+        is_nested: path.depth() > 0,
+    }
+}
+
+/// The test that a symbol runs, if it is the kind of fn that the harness keeps for each.
+pub(super) fn test(mangled: &str, krate: &str) -> Option<Name> {
+    let text = without_arguments(&format!("{:#}", rustc_demangle::demangle(mangled)));
+    let closure = text.strip_suffix("::{closure#0} as core::ops::function::FnOnce>::call_once")?;
+    let item = closure
+        .strip_prefix('<')?
+        .strip_prefix(krate)?
+        .strip_prefix("::")?;
+    Some(of_fn(krate, item))
+}
+
+pub(super) fn of_fn(krate: &str, item: &str) -> Name {
+    Name {
+        krate: Some(krate.to_owned()),
+        item: item_as_written(&parse(item)),
+        form: Form::Fn,
+        rank: 0,
+    }
+}
+
+/// The type, if `name` is `<Type as Future>::poll`.
+pub(super) fn polled_type(name: &Name) -> Option<Path> {
+    let [Segment::Impl { ty, of: Some(of) }, method] = &name.item.0[..] else {
+        return None;
+    };
+    let is_poll = method.name() == Some("poll") && of.as_path()?.last_name() == Some("Future");
+    ty.as_path().filter(|_| is_poll).cloned()
+}
+
+fn parse(text: &str) -> Path {
+    let parsed = Type::parse(text).and_then(|ty| ty.as_path().cloned());
+    let whole = || {
+        Path(vec![Segment::Named {
+            name: text.to_owned(),
+            args: Vec::new(),
+        }])
+    };
+    let segments = parsed
+        .unwrap_or_else(whole)
+        .0
+        .into_iter()
+        .flat_map(|segment| match &segment {
+            // A method is `<Type>::f` in a symbol.
+            Segment::Impl { ty, of: None } => ty
+                .as_path()
+                .map_or_else(|| vec![segment.clone()], |path| path.0.clone()),
+            _ => vec![segment],
+        });
+    Path(segments.collect())
+}
+
+/// Arguments can nest deeper than we parse, so they go before we do.
+fn without_arguments(text: &str) -> String {
+    let (mut kept, mut depth, mut previous) = (String::new(), 0, ' ');
+    for character in text.chars() {
+        let follows_name = previous == ':' || previous == '_' || previous.is_alphanumeric();
+        match character {
+            '<' if depth > 0 || follows_name => depth += 1,
+            '>' if depth > 0 && previous != '-' => {
+                depth -= 1;
+                kept.truncate(kept.trim_end_matches(':').len());
+            }
+            _ if depth == 0 => kept.push(character),
+            _ => {}
+        }
+        previous = character;
+    }
+    kept
+}
+
+fn without_crate(text: &str, krate: &str) -> String {
+    let prefix = format!("{krate}::");
+    let paths = text.split_inclusive(['<', ' ', '&', '(', '[']);
+    paths
+        .map(|path| path.strip_prefix(&prefix).unwrap_or(path))
+        .collect()
+}

@@ -1,0 +1,195 @@
+//! Measures every root, and describes its heaviest path.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::direct::{Cycle, Direct};
+use super::graph::{Defined, Graph, Id};
+use super::heaviest::Need;
+use super::indirect::Reaches;
+use super::roots::{Roots, Starts};
+use super::{Frame, Gap, Recursion, Root, RootKind, Slot, Step, code, names};
+use crate::collect::code::Crate;
+use crate::name::{Form, Name};
+
+/// The roots of the selected crates, heaviest first.
+pub(crate) fn survey(crates: &[Crate]) -> Vec<Root> {
+    let mut graph = Graph::new(crates);
+    let Roots {
+        by_name,
+        are_handed_dyn,
+    } = Roots::find(crates, &mut graph);
+    let (graph, known) = (&graph, HashMap::new());
+    let mut reaches = Reaches {
+        graph,
+        direct: Direct::new(graph),
+        known,
+        are_handed_dyn,
+    };
+
+    // A program makes all the pointers that it calls, whereas a future can be handed any.
+    let mut needs = HashMap::new();
+    let mut measure = |ids: &[Id]| needs.extend(ids.iter().copied().zip(reaches.needs(ids)));
+    let (futures, programs): (Vec<_>, Vec<_>) = by_name
+        .values()
+        .partition(|starts| starts.kind == RootKind::Future);
+    if !futures.is_empty() {
+        measure(&Vec::from_iter(by_name.values().flat_map(Starts::all)));
+    }
+    programs
+        .into_iter()
+        .flat_map(Starts::all)
+        .for_each(|id| measure(&[id]));
+
+    let own = graph.own_crates().collect();
+    let mut describer = Describer {
+        graph,
+        direct: reaches.direct,
+        own,
+        frames: HashMap::new(),
+    };
+    let roots = by_name
+        .into_iter()
+        .filter_map(|(name, starts)| describer.root(name, starts, &needs));
+    let mut roots = Vec::from_iter(roots);
+    roots.sort_by_cached_key(|root| (Reverse(root.bytes), root.name.to_string()));
+    roots
+}
+
+impl Starts {
+    fn all(&self) -> impl Iterator<Item = Id> {
+        self.builds.iter().chain(&self.runs).copied()
+    }
+}
+
+struct Describer<'a> {
+    graph: &'a Graph<'a>,
+    direct: Direct<'a>,
+    own: HashSet<&'a str>,
+    frames: HashMap<Id, Rc<Frame>>,
+}
+
+impl Describer<'_> {
+    fn root(&mut self, name: Name, starts: Starts, needs: &HashMap<Id, Need>) -> Option<Root> {
+        let is_elsewhere = |id: Id| {
+            needs[&id]
+                .stretches
+                .first()
+                .is_some_and(|first| first.from != id)
+        };
+        // Whoever builds a future needs room for it.
+        let room = |id: Id| {
+            let builder = self
+                .graph
+                .defined(id)
+                .filter(|_| starts.builds.contains(&id) && !is_elsewhere(id));
+            builder.map_or(0, |builder| builder.function.result)
+        };
+        let heaviest = starts.all().max_by_key(|id| needs[id].bytes + room(*id))?;
+        let (need, room) = (&needs[&heaviest], room(heaviest));
+        let mut doubts = need.doubts;
+        starts.all().for_each(|id| doubts.add(&needs[&id].doubts));
+
+        let mut path = Vec::new();
+        for stretch in &need.stretches {
+            let mut around = stretch.level;
+            for (id, level) in self.direct.path(stretch.from, stretch.to) {
+                if self.graph.calls[id].what.mangled().is_some() {
+                    path.push(Step {
+                        frame: self.frame(id),
+                        level: around.take().or(level),
+                    });
+                }
+            }
+        }
+        if let Some(first) = path.first_mut().filter(|_| room > 0) {
+            Rc::make_mut(&mut first.frame).hold_future(room);
+        }
+        let mut recursion = |cycle: Cycle| Recursion {
+            through: self.frame(cycle.through),
+            level: cycle.level,
+        };
+        let (recursion, other_recursion) = (
+            doubts.own_cycle.map(&mut recursion),
+            doubts.other_cycle.map(recursion),
+        );
+        let frameless = doubts.frameless.map(|id| Gap::Frameless(self.frame(id)));
+        Some(Root {
+            name,
+            kind: starts.kind,
+            package: starts.package,
+            location: starts.location,
+            bytes: need.bytes + room,
+            is_elsewhere: is_elsewhere(heaviest),
+            path,
+            recursion,
+            other_recursion,
+            gap: frameless.or_else(|| doubts.open_call.map(|id| Gap::OpenCall(self.frame(id)))),
+        })
+    }
+
+    fn frame(&mut self, id: Id) -> Rc<Frame> {
+        if !self.frames.contains_key(&id) {
+            let (written, defined) = (self.written(id), self.graph.defined(id));
+            let is_async = defined.is_some_and(|defined| defined.origin().is_async());
+            let slots = defined
+                .iter()
+                .flat_map(|it| it.function.slots.iter().map(|slot| self.slot(slot, *it)));
+            let frame = Frame {
+                name: written.name,
+                is_closure: written.is_nested && !is_async,
+                is_async,
+                location: defined.and_then(Defined::location),
+                bytes: defined.and_then(|defined| defined.function.frame),
+                slots: slots.collect(),
+                heaviest_arm: defined.map_or(0, |defined| defined.function.heaviest_arm),
+            };
+            self.frames.insert(id, Rc::new(frame));
+        }
+        self.frames[&id].clone()
+    }
+
+    fn slot(&self, slot: &code::Slot, holder: Defined) -> Slot {
+        let producer = slot
+            .producer
+            .and_then(|symbol| self.graph.resolve(symbol, holder));
+        // `into_future` and its like only pass a value on.
+        let producer = producer.filter(|id| {
+            self.graph
+                .defined(*id)
+                .is_some_and(|it| !it.origin().is_std())
+        });
+        Slot {
+            size: slot.size,
+            variable: slot.variable.clone(),
+            producer: producer.map(|id| self.written(id).name),
+            future: None,
+            location: slot.line.map(|line| holder.locate(line)),
+        }
+    }
+
+    fn written(&self, id: Id) -> names::Written {
+        names::written(self.graph.calls[id].what, |krate| self.own.contains(krate))
+    }
+}
+
+impl Frame {
+    /// Counts the room for the future that this fn returns as part of its frame.
+    fn hold_future(&mut self, size: u64) {
+        self.bytes = self.bytes.map(|bytes| bytes + size);
+        self.heaviest_arm += size;
+        let name = Name {
+            form: Form::Fn,
+            ..self.name.clone()
+        };
+        let location = self.location.clone();
+        self.slots.push(Slot {
+            size,
+            variable: None,
+            producer: Some(name),
+            future: None,
+            location,
+        });
+    }
+}

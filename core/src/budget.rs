@@ -11,10 +11,14 @@ const ENFORCED: bool = match option_env!("FUTURE_SIZE_BUDGETS") {
 };
 
 /// Panics if `size` is over `budget`. `function` is the fn's path, or empty for an expression.
+/// `query` finds it for `cargo future-size explain`; if that is empty, the fn's name must do.
 #[track_caller] // Keeps this crate's frames out of the compiler's error.
-pub const fn check(size: usize, budget: usize, function: &str) {
+pub const fn check(size: usize, budget: usize, function: &str, query: &str) {
     if ENFORCED && size > budget {
-        panic!("{}", Message::overrun(size, budget, function).as_str());
+        panic!(
+            "{}",
+            Message::overrun(size, budget, function, query).as_str()
+        );
     }
 }
 
@@ -27,11 +31,11 @@ pub const fn lower(one: usize, other: usize) -> usize {
 /// method that is then called on it.
 pub struct Checked<F>(PhantomData<fn(F) -> F>);
 
-impl<F: Future> Checked<F> {
+impl<F> Checked<F> {
     /// Panics as [`check`] does.
     #[track_caller]
-    pub const fn new(budget: usize, function: &str) -> Self {
-        check(size_of::<F>(), budget, function);
+    pub const fn new(budget: usize, function: &str, query: &str) -> Self {
+        check(size_of::<F>(), budget, function, query);
         Self(PhantomData)
     }
 
@@ -42,7 +46,10 @@ impl<F: Future> Checked<F> {
 
     /// Returns the future, for an expression whose temporaries a branch would drop too early.
     #[inline(always)]
-    pub fn pass(self, future: F) -> F {
+    pub fn pass(self, future: F) -> F
+    where
+        F: Future,
+    {
         future
     }
 }
@@ -75,6 +82,7 @@ macro_rules! assert_future_size {
                 $crate::size_of_future(&$function),
                 __FUTURE_SIZE_BUDGET,
                 ::core::stringify!($function),
+                "",
             );
         };
     };
@@ -98,7 +106,7 @@ macro_rules! assert_future_size {
 macro_rules! within_budget {
     ($budget:expr, $future:expr $(,)?) => {
         $crate::__private::Checked::pass(
-            const { $crate::__private::Checked::new($budget, "") },
+            const { $crate::__private::Checked::new($budget, "", "") },
             $future,
         )
     };

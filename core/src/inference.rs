@@ -8,6 +8,17 @@ pub fn any<T>() -> T {
     unreachable!("future-size: called code that exists only to be type-checked")
 }
 
+/// Compiles only if the two types are one.
+pub fn confirm<Actual: IsAsRead<Read> + ?Sized, Read: ?Sized>() {}
+
+#[diagnostic::on_unimplemented(
+    message = "a macro has moved this fn from an impl for `{Read}` to one for `{Self}`",
+    label = "put future-size's attribute on the impl block instead, below that macro"
+)]
+pub trait IsAsRead<Read: ?Sized> {}
+
+impl<T: ?Sized> IsAsRead<T> for T {}
+
 /// `!`, which stable Rust allows as a fn's output but not as a type argument.
 pub type Never = <fn() -> ! as Returns>::Output;
 

@@ -23,6 +23,8 @@ pub use future_size_macros::auto_box;
 #[cfg(not(feature = "alloc"))]
 pub use future_size_macros::auto_box_without_alloc as auto_box;
 pub use future_size_macros::size_budget;
+#[cfg(feature = "std")]
+pub use heap::clear_thread_cache;
 #[cfg(feature = "alloc")]
 pub use heap::{Boxed, boxed};
 pub use measure::{ReturnsFuture, size_of_future};
@@ -31,7 +33,7 @@ pub use measure::{ReturnsFuture, size_of_future};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::budget::{Checked, check, lower};
-    pub use crate::inference::{Expected, Implying, Never, Output, Same, any};
+    pub use crate::inference::{Expected, Implying, Never, Output, Same, any, confirm};
     pub use crate::measure::by_arity::*;
     #[cfg(feature = "alloc")]
     pub use crate::{

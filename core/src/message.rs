@@ -9,7 +9,7 @@ pub(crate) struct Message {
 }
 
 impl Message {
-    pub(crate) const fn overrun(size: usize, budget: usize, function: &str) -> Self {
+    pub(crate) const fn overrun(size: usize, budget: usize, function: &str, query: &str) -> Self {
         let mut message = Self {
             bytes: [0; 2 * LONGEST_PATH + 256],
             len: 0,
@@ -32,7 +32,10 @@ impl Message {
                 .push(b"; shrink it, wrap it in `future_size::boxed`, or run `cargo future-size`");
         } else {
             message.push(b"; shrink it, add #[auto_box], or run `cargo future-size explain ");
-            message.push(shortened(last_name(function)));
+            message.push(shortened(match query.as_bytes() {
+                [] => last_name(function),
+                query => query,
+            }));
             message.push(b"`");
         }
         message
@@ -108,7 +111,7 @@ mod tests {
             "<Client<u8> as Fetch>::get",
             "get :: < fn() -> u8, (A, B) >",
         ] {
-            let message = Message::overrun(2, 1, path);
+            let message = Message::overrun(2, 1, path, "");
             assert!(message.as_str().ends_with("explain get`"), "{path}");
         }
     }
@@ -116,7 +119,7 @@ mod tests {
     #[test]
     fn a_long_name_is_cut_between_characters() {
         let name = std::format!("a{}", "é".repeat(1000));
-        let message = Message::overrun(usize::MAX, usize::MAX / 2, &name);
+        let message = Message::overrun(usize::MAX, usize::MAX / 2, &name, "");
         assert!(message.as_str().contains(" over its budget of "));
         assert!(message.as_str().ends_with("é`"));
     }

@@ -22,7 +22,7 @@ pub(crate) fn split_on_cfg(request: &Request, function: &Function) -> Option<Tok
         let condition = condition.to_string();
         settle(&mut function.sig.inputs, &condition, outcome);
         settle(&mut function.sig.generics.params, &condition, outcome);
-        hand_to(&mut function, request, request.owner.as_ref());
+        hand_to(&mut function, request, request.header.as_ref());
         function
     });
     Some(quote!(#[cfg(#condition)] #holds #[cfg(not(#condition))] #fails))

@@ -1,14 +1,17 @@
-//! An attribute on an `impl` or `trait` block hands itself, with the block's header, to each async
-//! fn in it. Each fn then expands on its own, after its `cfg`s and other macros have had their say.
+//! An attribute on an `impl` or `trait` block hands itself, with the block's header, to each fn in it
+//! that has a future. Each fn then expands on its own, after its `cfg`s and other macros have had their say.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Error, Meta, Result};
 
-use crate::model::{Action, Block, Boxing, Function, Kind, Request, keyword, last_name};
+use crate::model::{Action, Block, Boxing, Form, Function, Kind, Request, keyword, last_name};
 use crate::relay::hand_to;
-use crate::tokens::{inner_attributes_len, is_word, item_len, open_last_fragment, refill, trees};
+use crate::tokens::{
+    inner_attributes_len, is_word, is_written, item_len, open_last_fragment, refill, trees,
+};
+use crate::validate::why_not_boxed;
 
 pub(crate) fn cover(request: &Request, block: Block) -> Result<TokenStream> {
     let kind = request.kind;
@@ -18,7 +21,7 @@ pub(crate) fn cover(request: &Request, block: Block) -> Result<TokenStream> {
         return Err(Error::new_spanned(&request.arguments, problem));
     }
     let split = |input: ParseStream| Ok((input.call(Attribute::parse_outer)?, input.parse()?));
-    let (attrs, owner): (_, TokenStream) = split.parse2(block.header.clone())?;
+    let (attrs, header): (_, TokenStream) = split.parse2(block.header.clone())?;
     let awaits_async_trait = attrs
         .iter()
         .any(|attribute| last_name(attribute) == "async_trait");
@@ -26,25 +29,27 @@ pub(crate) fn cover(request: &Request, block: Block) -> Result<TokenStream> {
     let tokens = trees(block.items.stream());
     let (inner_attributes, mut rest) = tokens.split_at(inner_attributes_len(&tokens));
     let mut items = TokenStream::from_iter(inner_attributes.iter().cloned());
-    let mut covers_any = false;
+    let (mut covers_any, mut has_async_fn) = (false, false);
     while !rest.is_empty() {
         let item;
         (item, rest) = rest.split_at(item_len(rest));
-        match parse_function(item)?
-            .filter(|function| reaches(request, function, awaits_async_trait))
-        {
+        let function = parse_function(item)?;
+        has_async_fn |= function
+            .as_ref()
+            .is_some_and(|it| it.sig.asyncness.is_some());
+        match function.filter(|function| reaches(request, function, awaits_async_trait)) {
             Some(mut function) => {
                 covers_any |= !is_skipped(&function, kind);
-                hand_to(&mut function, request, Some(&owner));
+                hand_to(&mut function, request, Some(&header));
                 function.to_tokens(&mut items);
             }
             None => items.extend(item.iter().cloned()),
         }
     }
-    if !covers_any {
+    if !covers_any && !is_bystander(&block, has_async_fn) {
         let problem = format!(
-            "`#[{kind}]` covers no fn in this block: it reaches each `async fn` that has a body \
-             here, not a trait's impls or fns that a macro writes; move it to those, or remove it"
+            "`#[{kind}]` covers no fn in this block: it reaches each fn that has a future and \
+             a body here, not a trait's impls or fns that a macro writes; move it to those, or remove it"
         );
         return Err(Error::new(Span::call_site(), problem));
     }
@@ -60,16 +65,36 @@ fn parse_function(item: &[TokenTree]) -> Result<Option<Function>> {
     is_fn.then(|| Function::parse(item)).transpose()
 }
 
+/// Whether another macro has generated the block and copied our attribute onto it, as mockall does,
+/// or has taken `async` off its fns, as maybe-async does.
+fn is_bystander(block: &Block, has_async_fn: bool) -> bool {
+    let header = trees(block.header.clone());
+    let is_generated =
+        matches!(keyword(&header), Some(TokenTree::Ident(word)) if !is_written(word));
+    let was_async = || {
+        let text = block.items.span().source_text();
+        text.is_some_and(|text| text.contains("async fn"))
+    };
+    is_generated || (!has_async_fn && was_async())
+}
+
 fn reaches(request: &Request, function: &Function, awaits_async_trait: bool) -> bool {
     let mut lifetimes = function.sig.generics.lifetimes();
     let after_async_trait = lifetimes.any(|param| param.lifetime.ident == "async_trait");
-    let needs_body = match request.action {
-        Action::Box(Boxing::Dyn { .. }) => false,
-        Action::Box(_) => !(awaits_async_trait || after_async_trait),
-        _ => true,
+    let form = function.declared_form();
+    let has_future = after_async_trait || !matches!(form, Form::Boxed | Form::Plain);
+    let (can_act, needs_body) = match &request.action {
+        Action::Box(boxing) => {
+            let is_async_traits = after_async_trait || (awaits_async_trait && form == Form::Async);
+            let changes_signature = is_async_traits || matches!(boxing, Boxing::Dyn { .. });
+            (
+                why_not_boxed(function, form, boxing).is_none(),
+                !changes_signature,
+            )
+        }
+        _ => (true, true),
     };
-    (function.sig.asyncness.is_some() || after_async_trait)
-        && (function.body.is_some() || !needs_body)
+    has_future && can_act && (function.body.is_some() || !needs_body)
 }
 
 fn is_skipped(function: &Function, kind: Kind) -> bool {

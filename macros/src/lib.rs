@@ -1,8 +1,9 @@
 //! The attributes of [`future-size`](https://docs.rs/future-size). Depend on that crate instead.
 //!
 //! An attribute on a block hands itself to each fn in it (`cover`). On a fn it lets other macros
-//! go first (`relay`), has the compiler settle any `#[cfg]` in the signature (`configure`), picks
-//! an expansion (`plan`) and writes it (`expand`).
+//! go first (`relay`), has the compiler settle any `#[cfg]` in the signature (`configure`), finds
+//! where the fn stands (`site`), refuses what cannot be done (`validate`), picks an expansion
+//! (`plan`) and writes it (`expand`).
 
 mod configure;
 mod cover;
@@ -11,13 +12,17 @@ mod model;
 mod plan;
 mod relay;
 mod scan;
+mod site;
+mod source;
 mod tokens;
+mod validate;
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::{Error, Result};
 
-use model::{Action, Item, Kind, Request};
+use model::{Action, Function, Item, Kind, Request, Wishes};
+use site::Site;
 
 /// Fails the build when the future of an `async fn` is larger than a budget in bytes.
 ///
@@ -107,12 +112,13 @@ fn beside(error: Error, item: impl ToTokens) -> TokenStream {
 }
 
 fn apply(request: Request, item: TokenStream) -> Result<TokenStream> {
-    let mut function = match Item::parse(item, request.kind)? {
+    let mut function = match Item::parse(item.clone(), request.kind)? {
+        Item::Bystander => return Ok(item),
         Item::Block(block) => return cover::cover(&request, block),
         Item::Function(function) => function,
     };
     if relay::must_wait(&request, &function) {
-        relay::hand_to(&mut function, &request, request.owner.as_ref());
+        relay::hand_to(&mut function, &request, request.header.as_ref());
         return Ok(function.into_token_stream());
     }
     if let Some(split) = configure::split_on_cfg(&request, &function) {
@@ -120,7 +126,13 @@ fn apply(request: Request, item: TokenStream) -> Result<TokenStream> {
     }
     let requests = relay::gather(request, &mut function)?;
     // From here on the other attributes are off the fn, so they cannot repeat an error.
-    let expanded =
-        plan::plan(&requests, &function).and_then(|plan| expand::expand(&plan, &function));
-    Ok(expanded.unwrap_or_else(|error| beside(error, function)))
+    Ok(rewrite(&requests, &function).unwrap_or_else(|error| beside(error, function)))
+}
+
+fn rewrite(requests: &[Request], function: &Function) -> Result<TokenStream> {
+    let wishes = Wishes::merge(requests)?;
+    let (site, form) = (Site::of(function, &wishes)?, function.form());
+    validate::validate(function, form, &site, &wishes)?;
+    let shape = plan::plan(function, form, &site.surroundings, &wishes);
+    expand::expand(function, form, &site, &wishes, &shape)
 }

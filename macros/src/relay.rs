@@ -22,7 +22,7 @@ pub(crate) fn must_wait(request: &Request, function: &Function) -> bool {
 }
 
 /// Puts the request's attribute last on the fn.
-pub(crate) fn hand_to(function: &mut Function, request: &Request, owner: Option<&TokenStream>) {
+pub(crate) fn hand_to(function: &mut Function, request: &Request, header: Option<&TokenStream>) {
     let root = request.runtime.root(Span::call_site());
     let name = syn::Ident::new(request.kind.name(), Span::call_site());
     let arguments = &request.arguments;
@@ -33,7 +33,7 @@ pub(crate) fn hand_to(function: &mut Function, request: &Request, owner: Option<
         meta: Meta::List(MetaList {
             path: parse_quote!(#root::#name),
             delimiter: MacroDelimiter::Paren(Default::default()),
-            tokens: quote!(@{ #owner } #arguments),
+            tokens: quote!(@{ #header } #arguments),
         }),
     };
     function.attrs.insert(end_of_queue(function), attribute);
@@ -50,7 +50,7 @@ pub(crate) fn gather(request: Request, function: &mut Function) -> Result<Vec<Re
     requests
 }
 
-/// An attribute such as `#[tokio::main]` removes `async`, so ours never move past it.
+/// Ours never move past an entry point, which might part them from the body.
 fn end_of_queue(function: &Function) -> usize {
     function.entry_point().unwrap_or(function.attrs.len())
 }

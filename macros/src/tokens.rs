@@ -1,7 +1,8 @@
 //! Just enough about raw tokens to leave fn bodies unparsed: macros run unoptimised, and a
 //! half-typed body must still expand.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use syn::Type;
 
 /// A span that points at the user's code but belongs to the macro: lints skip it, the macro's
 /// edition applies to it, and the user's locals cannot clash with it.
@@ -22,6 +23,26 @@ pub(crate) fn as_generated(stream: TokenStream) -> TokenStream {
         token
     };
     stream.into_iter().map(respan).collect()
+}
+
+/// Whether the word stands in some source as it is. One that a procedural macro made has the span
+/// of other text.
+pub(crate) fn is_written(word: &Ident) -> bool {
+    word.span().source_text().is_some_and(|text| *word == text)
+}
+
+/// Whether a name is written as type parameters usually are.
+pub(crate) fn is_one_capital(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'A'..=b'Z'])
+}
+
+/// The type inside any parentheses, or the invisible group of a `$ty`.
+pub(crate) fn unwrapped(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => unwrapped(&group.elem),
+        Type::Paren(paren) => unwrapped(&paren.elem),
+        _ => ty,
+    }
 }
 
 pub(crate) fn trees(stream: TokenStream) -> Vec<TokenTree> {

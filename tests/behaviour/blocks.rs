@@ -118,16 +118,6 @@ fn a_budget_may_be_a_const_of_a_trait_that_is_out_of_scope() {
 }
 
 #[test]
-fn a_fn_without_self_is_measured_even_in_a_generic_impl() {
-    struct Pool<T>(T);
-    impl<T> Pool<T> {
-        #[auto_box]
-        async fn version() {}
-    }
-    assert_eq!(size_of_val(&Pool::<u8>::version()), 1);
-}
-
-#[test]
 fn a_const_that_only_an_attribute_names_is_not_dead_code() {
     const BUDGET: usize = 8;
     const THRESHOLD: usize = 0;

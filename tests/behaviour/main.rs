@@ -7,6 +7,8 @@ mod dynamic;
 mod helpers;
 mod other_macros;
 mod recursion;
+mod returning;
+mod surroundings;
 
 /// Compiles and runs the files in `cases/` once for each form. In them, `annotated!` puts that
 /// form's attributes on an item. The `plain` form shows that they hold without any.

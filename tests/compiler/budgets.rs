@@ -12,7 +12,7 @@ macro_rules! large { () => {{ let b = [0u8; 4096]; std::future::ready(()).await;
 
 const BUILDS: [&str; 3] = ["check", "build", "build --release"];
 
-fn library(name: &str, source: &str) -> Crate {
+pub(crate) fn library(name: &str, source: &str) -> Crate {
     let mut library = Crate::new(name);
     library.library(&format!("{PRELUDE}{source}"));
     library
@@ -20,7 +20,7 @@ fn library(name: &str, source: &str) -> Crate {
 
 /// Asserts one error for each of the fns, and no other.
 #[track_caller]
-fn assert_overruns(outcome: &Outcome, expected: &str) {
+pub(crate) fn assert_overruns(outcome: &Outcome, expected: &str) {
     let expected: Vec<_> = expected.split_whitespace().collect();
     let names = outcome.stderr.split("the future of `").skip(1);
     let names: BTreeSet<_> = names.map(|rest| rest.split('`').next().unwrap()).collect();
@@ -104,17 +104,105 @@ fn an_impl_block_fails_every_build_for_its_non_generic_fns() {
 }
 
 #[test]
-fn any_other_fn_fails_the_builds_that_generate_its_code() {
-    let library = library(
-        "other_fns",
-        "
+fn a_method_fails_every_build_used_or_not() {
+    let source = "
         pub struct Client;
         impl Client {
             #[size_budget(2048)] pub async fn method(&self) { large!() }
-            pub async fn handle(&self) {}
+            #[size_budget(2048)] async fn unused() -> Self { large!(); Self }
+            #[size_budget(2048)] pub async fn handle(&self) {}
         }
         pub trait Handler { async fn handle(&self); }
         impl Handler for Client { #[size_budget(2048)] async fn handle(&self) { large!() } }
+        pub struct Parser<'a>(&'a u8);
+        impl<'a> Parser<'a> { /* é */ #[size_budget(2048)] pub async fn borrowing(&self) -> &'a u8 { large!(); self.0 } }
+        pub struct Pool<T>(T);
+        impl Pool<u8> { #[size_budget(2048)] pub async fn concrete(&self) { large!() } }
+        impl Pool<u16> { #[size_budget(2048)] pub async fn concrete(&self) {} }
+        const N: usize = 1;
+        #[size_budget(2048)] pub async fn lettered(_: [u8; N]) { large!() }
+        macro_rules! same { ($($item:item)*) => { $($item)* } }
+        same! { impl Client { #[size_budget(2048)] pub async fn passed_through(&self) { large!() } } }
+    ";
+    let all = "method unused handle borrowing concrete lettered passed_through";
+    let mut library = library("methods", source);
+    for build in BUILDS {
+        assert_overruns(&library.cargo(build), all);
+    }
+    library.library(&format!("\u{feff}{PRELUDE}{source}").replace('\n', "\r\n"));
+    assert_overruns(
+        &library.cargo("rustc --profile check -- --remap-path-prefix=src=elsewhere"),
+        all,
+    );
+}
+
+#[test]
+fn a_fn_that_returns_a_future_or_a_stream_is_measured() {
+    let mut library = library(
+        "returning",
+        "
+        use futures_lite::{Stream, stream};
+        #[size_budget(2048)] pub fn free() -> impl Future<Output = ()> { async { large!() } }
+        #[size_budget(2048)] pub fn small() -> impl Future<Output = ()> { async {} }
+        #[size_budget(2048)] pub fn items() -> impl Stream<Item = [u8; 4096]> { stream::once([0; 4096]) }
+        pub struct Client;
+        impl Client { #[size_budget(2048)] pub fn lone(&self) -> impl Future + Send + '_ { async { large!() } } }
+        #[size_budget(2048)] impl Client {
+            pub fn covered(&self) -> impl std::future::Future { async { large!() } }
+            pub fn covered_items(&self) -> impl Stream { stream::once([0u8; 4096]) }
+        }
+        ",
+    );
+    library.depend("future-size = { path = CORE }\nfutures-lite = '*'");
+    assert_overruns(
+        &library.cargo("check"),
+        "free items lone covered covered_items",
+    );
+}
+
+#[test]
+fn a_fn_whose_surroundings_cannot_be_read_fails_a_librarys_release_build() {
+    let library = library(
+        "unreadable",
+        "
+        macro_rules! method { ($name:ident) => { #[size_budget(2048)] #[inline] async fn $name(&self) { large!() } } }
+        macro_rules! client { ($ty:ident) => { impl $ty { #[size_budget(2048)] pub async fn inherent(&self) { large!() } } } }
+        pub struct Client;
+        client!(Client);
+        pub trait Handler { async fn handle(&self); }
+        impl Handler for Client { method!(handle); }
+        ",
+    );
+    for build in ["build", "build --release"] {
+        assert_overruns(&library.cargo(build), "inherent handle");
+    }
+}
+
+#[test]
+fn a_wrong_reading_is_an_error() {
+    let library = library(
+        "misread",
+        "
+        pub struct Small;
+        impl Small { pub async fn get(&self) {} }
+        pub struct Large;
+        macro_rules! retarget { (impl $_:ident $items:tt) => { impl Large $items } }
+        retarget! { impl Small { #[size_budget(2048)] pub async fn get(&self) { large!() } } }
+        ",
+    );
+    assert_eq!(
+        library.cargo("check").errors(),
+        ["error[E0277]: a macro has moved this fn from an impl for `Small` to one for `Large`"]
+    );
+}
+
+#[test]
+fn a_generic_fn_fails_the_builds_that_instantiate_it() {
+    let library = library(
+        "generic_fns",
+        "
+        pub struct Client;
+        #[size_budget(2048)] pub fn returning<T>(value: T) -> impl Future { return std::future::ready(value) }
         #[size_budget(2048)] pub trait Greet { async fn default(&self) { large!() } }
         impl Greet for Client {}
         pub struct Pool<T>(T);
@@ -127,7 +215,7 @@ fn any_other_fn_fails_the_builds_that_generate_its_code() {
         #[inline(never)]
         pub fn uses() {
             std::hint::black_box((
-                (Client.method(), Handler::handle(&Client), Client.default(), opaque(0), boxed(0)),
+                (returning([0u8; 4096]), Client.default(), opaque(0), boxed(0)),
                 (Pool([0u8; 4096]).member(), generic([0u8; 4096]), generic(0), small_instances(0)),
             ));
         }
@@ -137,7 +225,7 @@ fn any_other_fn_fails_the_builds_that_generate_its_code() {
     for build in ["build", "build --release"] {
         assert_overruns(
             &library.cargo(build),
-            "method handle default member generic opaque boxed",
+            "returning default member generic opaque boxed",
         );
     }
 }
@@ -161,6 +249,7 @@ fn under_another_macro_it_measures_the_users_state_machine() {
         #[size_budget(2048)] #[tokio::main] pub async fn entry() { large!() }
         #[size_budget(16)] #[tracing::instrument] pub async fn span_above() {}
         #[tracing::instrument] #[size_budget(16)] pub async fn span_below() {}
+        #[size_budget(2048)] #[tokio::main] pub async fn with_argument(_: u8) { large!() }
         pub struct App;
         #[size_budget(2048)] impl App { #[tokio::main] pub async fn entry_in_block() { large!() } }
         ",
@@ -179,10 +268,12 @@ fn under_another_macro_it_measures_the_users_state_machine() {
             .any(|name| line.contains(&format!("fn {name}(")))
     };
     library.library(&Vec::from_iter(source.lines().filter(is_later)).join("\n"));
-    assert_overruns(
-        &library.cargo("build"),
-        "block_above block_below on_method traced recursion_above recursion_below",
-    );
+    for build in ["build", "build --release"] {
+        assert_overruns(
+            &library.cargo(build),
+            "block_above block_below on_method traced recursion_above recursion_below with_argument",
+        );
+    }
 }
 
 #[test]
@@ -198,7 +289,7 @@ fn the_boundary_is_exact_and_the_text_says_what_to_do() {
     assert_overruns(&outcome, "over");
     assert!(outcome.stderr.contains(
         "the future of `over` is 2049 bytes, 1 over its budget of 2048; \
-         shrink it, add #[auto_box], or run `cargo future-size explain over`"
+         shrink it, add #[auto_box], or run `cargo future-size explain over@src/lib.rs:7`"
     ));
 }
 

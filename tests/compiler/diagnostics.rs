@@ -17,10 +17,6 @@ fn our_own_text_appears_on_any_compiler() {
         .unwrap()
         .map(|entry| entry.unwrap().path());
     let mut program = Crate::new("diagnostics");
-    program.depend(
-        "future-size = { path = CORE }\n\
-         tokio = { version = '*', features = ['macros', 'rt-multi-thread'] }",
-    );
     for file in files.filter(|file| file.extension().is_some_and(|it| it == "rs")) {
         let source = fs::read_to_string(&file).unwrap();
         let (code, texts): (Vec<_>, Vec<_>) =
@@ -35,15 +31,12 @@ fn our_own_text_appears_on_any_compiler() {
                 outcome.stderr
             );
         }
-        // Only a misplaced threshold, which rustc itself has to find, takes more than one error.
-        if !source.contains("// Several errors") {
-            assert_eq!(
-                outcome.errors().len(),
-                texts.len(),
-                "{file:?}\n{}",
-                outcome.stderr
-            );
-        }
+        assert_eq!(
+            outcome.errors().len(),
+            texts.len(),
+            "{file:?}\n{}",
+            outcome.stderr
+        );
     }
 }
 

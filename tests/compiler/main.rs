@@ -2,6 +2,9 @@
 
 mod budgets;
 mod diagnostics;
+mod editor;
+mod expansions;
 mod generated;
+mod other_macros;
 mod platforms;
 mod tooling;

@@ -112,3 +112,17 @@ fn a_panic_in_make_poll_or_drop_leaks_nothing() {
         without_leak(|_| assert!(catch_unwind(AssertUnwindSafe(scenario)).is_err()));
     }
 }
+
+#[test]
+fn clearing_frees_every_block_and_the_cache_goes_on_working() {
+    without_leak(|ledger| {
+        for round in 1..=2 {
+            for _ in 0..3 {
+                drop((boxed(holding::<3000>), boxed(holding::<200_000>)));
+            }
+            assert!(ledger.live_bytes() > 203_000);
+            future_size::clear_thread_cache();
+            assert_eq!((ledger.live_bytes(), ledger.allocations()), (0, 2 * round));
+        }
+    });
+}

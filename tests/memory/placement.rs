@@ -170,3 +170,30 @@ fn a_self_referential_future_stays_valid_when_its_handle_moves() {
         1001
     );
 }
+
+#[test]
+fn a_future_may_be_borrowed_while_it_borrows_from_itself() {
+    async fn count() -> u8 {
+        let mut total = 0;
+        let counter = &mut total;
+        for _ in 0..3 {
+            futures_lite::future::yield_now().await;
+            *counter += 1;
+        }
+        total
+    }
+    #[auto_box(inline = 256)]
+    async fn in_room() -> u8 {
+        count().await
+    }
+    fn drive(future: impl Future<Output = u8>) -> u8 {
+        let mut future = std::pin::pin!(future);
+        loop {
+            std::hint::black_box(&*future);
+            if let std::task::Poll::Ready(total) = support::poll_once(future.as_mut()) {
+                return total;
+            }
+        }
+    }
+    assert_eq!([drive(in_room()), drive(future_size::boxed(count))], [3, 3]);
+}

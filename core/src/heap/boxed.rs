@@ -35,7 +35,7 @@ pub fn boxed<F: Future>(make: impl FnOnce() -> F) -> Boxed<F> {
     Boxed::new(make)
 }
 
-/// A box that is `!Unpin` as an `async fn`'s future is, so no caller comes to rely on the boxing.
+/// A box that is `Unpin` only if its future is, so no caller comes to rely on the boxing.
 #[inline(always)]
 pub fn always<F>(make: impl FnOnce() -> F) -> Boxed<F, PhantomPinned> {
     Boxed::new(make)
@@ -52,10 +52,12 @@ pub fn pin_box<F>(make: impl FnOnce() -> F) -> Pin<Box<F>> {
     })
 }
 
-/// A future pinned on the heap, as returned by [`boxed`]. It is [`Unpin`] when `Marker` is.
+/// A future pinned on the heap, as returned by [`boxed`]. With the default `Marker` it is
+/// [`Unpin`], whatever the future is.
 #[must_use = "futures do nothing unless you `.await` or poll them"]
 pub struct Boxed<F, Marker = ()> {
-    /// Holds an `F` that never moves.
+    /// Holds an `F` that never moves. The pointer is raw, so neither a borrow nor a move of the box
+    /// claims anything about the future's references into itself.
     block: Block<F>,
     owns: PhantomData<(F, Marker)>,
 }
@@ -104,4 +106,5 @@ unsafe impl<F: Send, Marker> Send for Boxed<F, Marker> {}
 // SAFETY: a shared `Boxed` gives no access to anything.
 unsafe impl<F: Sync, Marker> Sync for Boxed<F, Marker> {}
 impl<F: UnwindSafe, Marker> UnwindSafe for Boxed<F, Marker> {}
-impl<F, Marker: Unpin> Unpin for Boxed<F, Marker> {}
+impl<F> Unpin for Boxed<F> {}
+impl<F: Unpin> Unpin for Boxed<F, PhantomPinned> {}

@@ -1,7 +1,9 @@
 //! A fixed room that holds a future if it fits, and its box if not.
 
+use core::cell::UnsafeCell;
 use core::marker::{PhantomData, PhantomPinned};
 use core::mem::MaybeUninit;
+use core::panic::RefUnwindSafe;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
@@ -10,8 +12,11 @@ use super::Boxed;
 /// Holds an `F` if it fits, and otherwise a `Boxed<F>`.
 #[must_use = "futures do nothing unless you `.await` or poll them"]
 pub struct Inline<F, const BYTES: usize> {
-    room: MaybeUninit<Room<BYTES>>,
-    owns: PhantomData<(F, PhantomPinned)>,
+    /// The future may hold a `&mut` into itself, so `&Inline` must not mean that this is read-only.
+    room: UnsafeCell<MaybeUninit<Room<BYTES>>>,
+    /// Nor may `&mut Inline` mean that it is not aliased.
+    _pinned: PhantomPinned,
+    owns: PhantomData<F>,
 }
 
 #[repr(C, align(16))]
@@ -44,7 +49,8 @@ impl<F, const BYTES: usize> Inline<F, BYTES> {
         // SAFETY: the caller's promise. The value is not pinned yet, so the room may still move.
         unsafe { room.as_mut_ptr().cast::<T>().write(make()) };
         Self {
-            room,
+            room: UnsafeCell::new(room),
+            _pinned: PhantomPinned,
             owns: PhantomData,
         }
     }
@@ -57,7 +63,7 @@ impl<F: Future, const BYTES: usize> Future for Inline<F, BYTES> {
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         // SAFETY: the room holds what `FITS` says, is pinned with `self`, and is never moved from.
         unsafe {
-            let room = &raw mut self.get_unchecked_mut().room;
+            let room = self.room.get();
             if Self::FITS {
                 Pin::new_unchecked(&mut *room.cast::<F>()).poll(cx)
             } else {
@@ -70,7 +76,7 @@ impl<F: Future, const BYTES: usize> Future for Inline<F, BYTES> {
 impl<F, const BYTES: usize> Drop for Inline<F, BYTES> {
     #[inline]
     fn drop(&mut self) {
-        let room = &raw mut self.room;
+        let room = self.room.get();
         // SAFETY: the room holds what `FITS` says, and this is its last use.
         unsafe {
             if Self::FITS {
@@ -86,3 +92,5 @@ impl<F, const BYTES: usize> Drop for Inline<F, BYTES> {
 unsafe impl<F: Send, const BYTES: usize> Send for Inline<F, BYTES> {}
 // SAFETY: a shared `Inline` gives no access to anything.
 unsafe impl<F: Sync, const BYTES: usize> Sync for Inline<F, BYTES> {}
+impl<F: RefUnwindSafe, const BYTES: usize> RefUnwindSafe for Inline<F, BYTES> {}
+impl<F: Unpin, const BYTES: usize> Unpin for Inline<F, BYTES> {}

@@ -1,53 +1,39 @@
-//! The Block expansion: the body becomes an `async` block that behaves as the `async fn` did.
+//! The Block expansion: the future is an expression in the fn, checked by an inline const or boxed.
 
-use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, quote_spanned};
-use syn::Type;
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+use syn::Token;
 
-use super::signature::{
-    self, is_never, output_span, parameter_names, plain_binding, typed, unwrapped,
-};
-use super::{Context, Replacement, budget};
-use crate::model::is_lint_level;
-use crate::plan::{Timing, Unmeasured};
-use crate::scan::assigns_to_field_of_self;
-use crate::tokens::refill;
+use super::{Context, Replacement, body, budget, signature};
+use crate::plan::{FixedBoxing, Timing};
 
-pub(super) fn expand(cx: &Context, boxing: Option<&Unmeasured>, timing: Timing) -> Replacement {
-    let function = signature::returning_impl_future(cx, statements(cx, boxing, timing));
+pub(super) fn expand(cx: &Context, boxing: Option<&FixedBoxing>, timing: Timing) -> Replacement {
+    let function = signature::replacing(cx, statements(cx, boxing, timing));
     Replacement {
-        function,
+        function: budget::generated_in_time(cx, function, timing),
         sibling: None,
     }
 }
 
-pub(super) fn statements(cx: &Context, boxing: Option<&Unmeasured>, timing: Timing) -> TokenStream {
+pub(super) fn statements(
+    cx: &Context,
+    boxing: Option<&FixedBoxing>,
+    timing: Timing,
+) -> TokenStream {
     let Context { span, private, .. } = cx;
-    let block = async_block(cx);
-    let (future, size) = match boxing {
-        None => (budget::checked(cx, block), None),
-        Some(Unmeasured::Always) => (
-            quote_spanned!(*span=> #private::always(move || #block)),
-            Some(quote_spanned!(*span=> #private::BOX_SIZE)),
-        ),
-        Some(Unmeasured::Dyn { .. }) => (
-            quote_spanned!(*span=> #private::pin_box(move || #block)),
-            Some(quote_spanned!(*span=> #private::DYN_SIZE)),
-        ),
-        Some(Unmeasured::Inline(bytes)) => (
-            quote_spanned!(*span=> #private::Inline::<_, { #bytes }>::new(move || #block)),
-            Some(
-                quote_spanned!(*span=> ::core::mem::size_of::<#private::Inline<(), { #bytes }>>()),
-            ),
-        ),
-    };
-    let check = size.and_then(|size| budget::statements(cx, &size, timing, None));
-    if !infers_output(cx) {
+    let (check, future) = placed(
+        cx,
+        body::future(cx),
+        Some(Default::default()),
+        boxing,
+        timing,
+    );
+    if !body::infers_output(cx) {
         let future = cx.finish(future);
         return quote_spanned!(*span=> #check #future);
     }
     let (stand_in, future) = match boxing {
-        Some(Unmeasured::Dyn { .. }) => (quote_spanned!(*span=> future()), future),
+        Some(FixedBoxing::Dyn { .. }) => (quote_spanned!(*span=> future()), future),
         _ => (
             quote_spanned!(*span=> of(#private::any())),
             quote_spanned!(*span=> __future_size_output.of(#future)),
@@ -63,100 +49,31 @@ pub(super) fn statements(cx: &Context, boxing: Option<&Unmeasured>, timing: Timi
     }
 }
 
-/// Whether the output cannot be written a second time, and must come from the signature.
-fn infers_output(cx: &Context) -> bool {
-    cx.function.has_opaque_output() && cx.function.entry_point().is_none()
-}
-
-fn async_block(cx: &Context) -> TokenStream {
-    let (hint, bindings, tail) = (output_hint(cx), bindings(cx), tail(cx));
-    let statements = quote_spanned!(cx.span=> #hint #bindings #tail);
-    // With the user's braces, coverage counts the body's lines.
-    let block = cx
-        .function
-        .body
-        .as_ref()
-        .map(|braces| refill(braces, statements));
-    quote_spanned!(cx.span=> async move #block)
-}
-
-/// Clippy denies a block whose tail is itself a future, so such a body is returned by a statement. A
-/// second way to give the value keeps that from being unreachable after a body that diverges.
-fn tail(cx: &Context) -> TokenStream {
-    let (private, body) = (&cx.private, cx.body_as_tail());
-    match cx.function.output().map(unwrapped) {
-        None | Some(Type::Never(_) | Type::Tuple(_)) => body,
-        Some(Type::ImplTrait(_)) if infers_output(cx) => {
-            let exit =
-                quote_spanned!(cx.span=> break '__future_size_body __future_size_output.value());
-            let exit = only_type_checked(cx.span, exit);
-            quote_spanned! {cx.span=>
-                return #private::Expected {
-                    output: __future_size_output,
-                    value: '__future_size_body: { #exit #body },
-                }
-                .value;
-            }
-        }
-        Some(_) => quote_spanned!(cx.span=> return match () { () => #body _ => #private::any() };),
-    }
-}
-
-/// A block's first `return` sets its output, so that later ones and the tail coerce to it.
-fn output_hint(cx: &Context) -> Option<TokenStream> {
-    let span = output_span(cx.function);
-    let private = cx.plan.runtime.private(span);
-    let value = match cx.function.output() {
-        _ if infers_output(cx) => quote_spanned!(span=> __future_size_output.value()),
-        Some(output) if is_never(output) || cx.function.has_opaque_output() => return None,
-        Some(output) => quote_spanned!(span=> #private::any::<#output>()),
-        None => TokenStream::new(),
+/// The statements that check any budget, and `future` in any box.
+pub(super) fn placed(
+    cx: &Context,
+    future: TokenStream,
+    capture: Option<Token![move]>,
+    boxing: Option<&FixedBoxing>,
+    timing: Timing,
+) -> (Option<TokenStream>, TokenStream) {
+    let Context { span, private, .. } = cx;
+    let (build, size) = match boxing {
+        None => return (None, budget::checked(cx, future)),
+        Some(FixedBoxing::Always) => (
+            quote_spanned!(*span=> always),
+            quote_spanned!(*span=> #private::BOX_SIZE),
+        ),
+        Some(FixedBoxing::Dyn { .. }) => (
+            quote_spanned!(*span=> pin_box),
+            quote_spanned!(*span=> #private::DYN_SIZE),
+        ),
+        Some(FixedBoxing::Inline(bytes)) => (
+            quote_spanned!(*span=> Inline::<_, { #bytes }>::new),
+            quote_spanned!(*span=> ::core::mem::size_of::<#private::Inline<(), { #bytes }>>()),
+        ),
     };
-    Some(only_type_checked(
-        span,
-        quote_spanned!(span=> return #value),
-    ))
-}
-
-/// Under `if false` the code would still be a path, and cost the future drop flags. An arm that no
-/// value reaches is gone before they are placed.
-fn only_type_checked(span: Span, code: TokenStream) -> TokenStream {
-    quote_spanned!(span=> match () { () => {} _ => #code })
-}
-
-/// Takes in every argument, used or not, as an `async fn` does. Captures drop first to last, as an
-/// unpolled future's arguments do; locals drop last to first, as a started one's do.
-fn bindings(cx: &Context) -> TokenStream {
-    let sig = &cx.function.sig;
-    let mut bindings = TokenStream::new();
-    // `self` cannot be bound again, and need not be: the one capture left drops last.
-    if let Some(receiver) = sig.receiver() {
-        let (private, this) = (&cx.private, receiver.self_token);
-        // `unused_assignments` allows for a `Drop` that reads a field only if it sees `self` dropped.
-        if receiver.mutability.is_some() && assigns_to_field_of_self(cx.function) {
-            let replace = quote_spanned!(cx.span=> #this = #private::any());
-            bindings.extend(only_type_checked(cx.span, replace));
-        }
-        bindings.extend(quote_spanned!(cx.span=> let _ = &#this;));
-    }
-    for (parameter, name) in typed(sig).zip(parameter_names(sig)) {
-        let (pattern, span) = (&parameter.pat, name.span());
-        // What a pattern leaves of its argument lives as long as the body.
-        if plain_binding(pattern).is_none() {
-            bindings.extend(quote_spanned!(span=> let mut #name = #name;));
-        }
-        // Clippy would say that a bare `let _name = name;` has no effect.
-        let value = match plain_binding(pattern) {
-            Some(binding) if binding.ident.to_string().starts_with('_') => {
-                quote_spanned!(span=> match #name { #name => #name })
-            }
-            _ => name.into_token_stream(),
-        };
-        let levels = parameter
-            .attrs
-            .iter()
-            .filter(|attribute| is_lint_level(attribute));
-        bindings.extend(quote_spanned!(span=> #(#levels)* let #pattern = #value;));
-    }
-    bindings
+    let make = cx.maker(future, capture);
+    let check = budget::statements(cx, &size, timing, None);
+    (check, quote_spanned!(*span=> #private::#build(#make)))
 }

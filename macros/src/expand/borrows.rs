@@ -10,8 +10,8 @@ use syn::{
 
 use super::lifetimes::declare;
 use super::signature::typed_mut;
-use crate::model::Owner;
-use crate::scan::is_one_capital;
+use crate::model::Surroundings;
+use crate::tokens::is_one_capital;
 
 /// What lies behind a reference is left out: it outlives the reference.
 #[derive(Default)]
@@ -32,11 +32,11 @@ pub(super) enum Held {
 }
 
 impl Borrows {
-    pub(super) fn of(sig: &mut Signature, owner: Option<&Owner>) -> Self {
+    pub(super) fn of(sig: &mut Signature, surroundings: &Surroundings) -> Self {
         let mut finder = Finder {
             found: Self::default(),
             generics: &mut sig.generics,
-            owner,
+            surroundings,
             first_seen: None,
             binders: Vec::new(),
             in_fn_type: false,
@@ -72,7 +72,7 @@ impl Borrows {
 struct Finder<'a> {
     found: Borrows,
     generics: &'a mut Generics,
-    owner: Option<&'a Owner>,
+    surroundings: &'a Surroundings,
     first_seen: Option<Lifetime>,
     /// The lifetimes of each `for<..>` so far.
     binders: Vec<Lifetime>,
@@ -84,12 +84,12 @@ impl Finder<'_> {
     fn is_parameter(&self, name: &Ident) -> bool {
         let declares =
             |generics: &Generics| generics.type_params().any(|param| param.ident == *name);
-        // A wrong guess at the block's parameters only adds a bound that holds.
-        name == "Self"
-            || declares(self.generics)
-            || self
-                .owner
-                .map_or_else(|| is_one_capital(name), |owner| declares(owner.generics()))
+        let is_the_blocks = match self.surroundings {
+            // A wrong guess only adds a bound that holds.
+            Surroundings::Unknown(_) => is_one_capital(&name.to_string()),
+            known => known.generics().is_some_and(declares),
+        };
+        name == "Self" || declares(self.generics) || is_the_blocks
     }
 
     fn within_fn_type(&mut self, visit: impl FnOnce(&mut Self)) {

@@ -8,12 +8,11 @@ use syn::{
 };
 
 use super::borrows::{Borrows, Held, bound_impl_traits};
-use super::signature::{
-    closing_bracket, name_parameters, output_type, remove_async, set_output, unwrapped,
-};
-use super::{Context, block, documented_as, lifetimes};
-use crate::model::Owner;
-use crate::plan::{Timing, Unmeasured};
+use super::signature::{closing_bracket, name_parameters, output_type, remove_async, set_output};
+use super::{Context, block, budget, documented_as, lifetimes};
+use crate::model::Surroundings;
+use crate::plan::{FixedBoxing, Timing};
+use crate::tokens::unwrapped;
 
 pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
     let Context {
@@ -24,11 +23,16 @@ pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
     } = cx;
     let body = &function.body;
     // Rustdoc gets the user's patterns, and none of what only the type checker needs.
-    let mut shown =
-        function.with_body(quote_spanned!(*span=> #private::Box::pin(async move #body)));
+    let keywords = cx.is_async().then(|| quote_spanned!(*span=> async move));
+    let mut shown = function.with_body(quote_spanned!(*span=> #private::Box::pin(#keywords #body)));
     let sig = &mut shown.sig;
     remove_async(sig);
-    let (fut, implied) = outlive(cx, sig);
+    let mut stated = None;
+    if let (false, Some(output)) = (cx.is_async(), function.returned_output()) {
+        sig.output = parse_quote_spanned!(*span=> -> #output);
+        stated = function.returned_lifetime().cloned();
+    }
+    let (fut, implied) = stated.map_or_else(|| outlive(cx, sig), |stated| (stated, Vec::new()));
     if send {
         require_send_receiver(cx, sig);
     }
@@ -41,7 +45,7 @@ pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
 
     let mut real = shown.with_body(block::statements(
         cx,
-        Some(&Unmeasured::Dyn { send }),
+        Some(&FixedBoxing::Dyn { send }),
         timing,
     ));
     name_parameters(&mut real.sig);
@@ -58,7 +62,7 @@ pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
         let implying = quote_spanned!(*span=> #private::Implying<(#(#references,)*), #boxed #end);
         set_output(cx, &mut real.sig, implying);
     }
-    documented_as(&shown, &real)
+    documented_as(&shown, &budget::generated_in_time(cx, real, timing))
 }
 
 /// Makes every argument outlive one lifetime. Returns that, and what the output must imply for it.
@@ -66,16 +70,18 @@ pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
 /// A trait and its impls are expanded apart and spell their types differently, yet must agree on
 /// which lifetimes are early-bound. So that depends only on what both can see.
 fn outlive(cx: &Context, sig: &mut Signature) -> (Lifetime, Vec<Held>) {
-    let owner = cx.plan.owner.as_ref();
-    let in_trait = owner
-        .is_some_and(|owner| !matches!(owner, Owner::Impl(block) if block.trait_path.is_none()));
+    let surroundings = &cx.site.surroundings;
+    let in_trait = matches!(
+        surroundings,
+        Surroundings::Trait(_) | Surroundings::TraitImpl(_)
+    );
     let Borrows {
         lifetimes,
         mut held,
         elided,
         owns_self,
         has_impl_trait,
-    } = Borrows::of(sig, owner);
+    } = Borrows::of(sig, surroundings);
     let may_borrow =
         owns_self || has_impl_trait || !held.is_empty() || (in_trait && !sig.inputs.is_empty());
     if let Some(elided) = elided {
@@ -108,12 +114,12 @@ fn outlive(cx: &Context, sig: &mut Signature) -> (Lifetime, Vec<Held>) {
 
 /// A trait's default method holds `self`, of which nothing else may say that it is `Send`.
 ///
-/// A lone method might be one. In an impl the bound is harmless: the body needs it anyway.
+/// A method of unknown surroundings might be one. In an impl the bound is harmless: the body needs it anyway.
 fn require_send_receiver(cx: &Context, sig: &mut Signature) {
-    let may_be_default = match cx.plan.owner {
-        Some(Owner::Trait(_)) => true,
-        Some(Owner::Impl(_)) => false,
-        None => matches!(cx.function.vis, Visibility::Inherited),
+    let may_be_default = match cx.site.surroundings {
+        Surroundings::Trait(_) => true,
+        Surroundings::Unknown(_) => matches!(cx.function.vis, Visibility::Inherited),
+        _ => false,
     };
     let Some(receiver) = sig
         .receiver()

@@ -1,10 +1,11 @@
 //! Writes the code that a plan calls for. `docs/expansion.md` shows each shape.
 
 mod block;
+mod body;
 mod borrows;
 mod budget;
 mod dynamic;
-mod guard;
+mod foreign;
 mod lifetimes;
 mod named;
 mod signature;
@@ -12,19 +13,22 @@ mod twin;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Result, Safety};
+use syn::{Result, Safety, Token};
 
-use crate::model::Function;
-use crate::plan::{Plan, Shape, Unmeasured};
-use crate::tokens::generated;
+use crate::model::{Form, Function, Wishes};
+use crate::plan::{FixedBoxing, Shape};
+use crate::site::Site;
+use crate::tokens::{as_generated, generated};
 
 /// The last `size_of_N` in `core`.
 const LARGEST_ARITY: usize = 16;
 
 /// What every step needs.
+#[derive(Clone)]
 struct Context<'a> {
-    plan: &'a Plan,
     function: &'a Function,
+    site: &'a Site,
+    wishes: &'a Wishes,
     /// Generated code points at the fn's name.
     span: Span,
     /// The path of the module that generated code calls.
@@ -37,38 +41,43 @@ struct Replacement {
     sibling: Option<TokenStream>,
 }
 
-pub(crate) fn expand(plan: &Plan, function: &Function) -> Result<TokenStream> {
+pub(crate) fn expand(
+    function: &Function,
+    form: Form,
+    site: &Site,
+    wishes: &Wishes,
+    shape: &Shape,
+) -> Result<TokenStream> {
     let span = generated(function.span());
-    let private = plan.runtime.private(span);
-    let cx = Context {
-        plan,
+    let private = wishes.runtime.private(span);
+    let cx = &Context {
         function,
+        site,
+        wishes,
         span,
         private,
     };
-    let replacement = match &plan.shape {
+    let Replacement {
+        function: outer,
+        sibling,
+    } = match shape {
+        _ if form == Form::Driven => return Ok(foreign::driven(cx, shape)),
         Shape::Untouched => return Ok(function.to_token_stream()),
-        Shape::Asserted => return Ok(budget::assert_by_name(&cx).into_token_stream()),
-        Shape::InsideForeignBox => {
-            return budget::check_inside_box(&cx).map(ToTokens::into_token_stream);
+        Shape::Asserted => return Ok(budget::assert_by_name(cx).into_token_stream()),
+        Shape::Block { timing, .. } if form == Form::Boxed => {
+            let checked = foreign::check_inside_box(cx)?;
+            return Ok(budget::generated_in_time(cx, checked, *timing).into_token_stream());
         }
         &Shape::Block {
-            boxing: Some(Unmeasured::Dyn { send }),
+            boxing: Some(FixedBoxing::Dyn { send }),
             timing,
-        } => {
-            return Ok(dynamic::expand(&cx, send, timing));
-        }
-        Shape::Block { boxing, timing } => block::expand(&cx, boxing.as_ref(), *timing),
-        Shape::Named { home, threshold } => named::expand(&cx, *home, threshold.as_ref()),
+        } => return Ok(dynamic::expand(cx, send, timing)),
+        Shape::Block { boxing, timing } => block::expand(cx, boxing.as_ref(), *timing),
+        Shape::Named { home, threshold } => named::expand(cx, *home, threshold.as_ref()),
     };
-    let Replacement {
-        function: mut outer,
-        sibling,
-    } = replacement;
-    let guard = guard::protect(&cx, &mut outer);
-    let hidden = sibling.iter().chain(&guard);
-    let outer = documented_as(function, &outer);
-    Ok(quote!(#outer #(#[cfg(not(doc))] #hidden)*))
+    let (outer, sibling) = (documented_as(function, &outer), sibling.iter());
+    // The sibling holds the body, so it is first too.
+    Ok(quote!(#(#[cfg(not(doc))] #sibling)* #outer))
 }
 
 /// `real` for the compiler and `shown` for rustdoc. The real one is first, as editors look there.
@@ -77,12 +86,53 @@ fn documented_as(shown: &Function, real: &Function) -> TokenStream {
 }
 
 impl Context<'_> {
+    /// As opposed to a plain fn that returns its future, whose body runs at the call.
+    fn is_async(&self) -> bool {
+        self.function.sig.asyncness.is_some()
+    }
+
     /// The tail of a replacement. An entry point is still `async`, so it awaits the future.
     fn finish(&self, future: TokenStream) -> TokenStream {
-        match self.function.entry_point() {
-            Some(_) => quote_spanned!(self.span=> (#future).await),
-            None => future,
+        match self.function.awaits_expansion() {
+            true => quote_spanned!(self.span=> (#future).await),
+            false => future,
         }
+    }
+
+    /// A closure that makes the future, so that it can be built where it will stay.
+    fn maker(&self, future: TokenStream, capture: Option<Token![move]>) -> TokenStream {
+        let capture = capture.map(|_| Token![move](self.span));
+        // A closure would take the caller's place.
+        match !self.is_async() && self.function.has_attribute("track_caller") {
+            true => {
+                quote_spanned!(self.span=> match #future { __future_size_made => || __future_size_made })
+            }
+            false => quote_spanned!(self.span=> #capture || #future),
+        }
+    }
+
+    /// An expression as a nested item must write it.
+    fn in_nested_item(&self, expression: TokenStream) -> TokenStream {
+        let Some(block) = self.site.surroundings.concrete_impl() else {
+            return expression;
+        };
+        let (import, expression) = (block.import_trait(), block.detach(expression));
+        quote_spanned!(self.span=> { #import #expression })
+    }
+
+    /// Has the compiler confirm an impl that was read from the source, so that a const which names
+    /// its type cannot measure another fn.
+    fn confirm_self(&self) -> Option<TokenStream> {
+        let block = self
+            .site
+            .surroundings
+            .concrete_impl()
+            .filter(|_| self.site.is_read)?;
+        let (private, read) = (
+            &self.private,
+            as_generated(block.self_type.to_token_stream()),
+        );
+        Some(quote_spanned!(self.span=> let _ = #private::confirm::<Self, #read>;))
     }
 
     /// The user's body as a tail expression after generated statements.
@@ -96,11 +146,8 @@ impl Context<'_> {
     }
 
     fn is_unsafe_to_call(&self) -> bool {
-        let Function { attrs, sig, .. } = self.function;
-        matches!(sig.safety, Safety::Unsafe(_))
-            || attrs
-                .iter()
-                .any(|attribute| attribute.path().is_ident("target_feature"))
+        matches!(self.function.sig.safety, Safety::Unsafe(_))
+            || self.function.has_attribute("target_feature")
     }
 
     /// A call to `callee`, which has the fn's signature.

@@ -7,13 +7,13 @@ use syn::{FnArg, Ident, Pat, PatIdent, PatType, ReturnType, Signature, Token, Ty
 
 use super::{Context, lifetimes};
 use crate::model::{Function, is_lint_level};
-use crate::tokens::generated;
+use crate::tokens::{generated, unwrapped};
 
 /// The fn with `statements` as its body, returning `impl Future`, or still `async` at an entry point.
-pub(super) fn returning_impl_future(cx: &Context, statements: TokenStream) -> Function {
+pub(super) fn replacing(cx: &Context, statements: TokenStream) -> Function {
     let mut outer = cx.function.with_body(statements);
     name_parameters(&mut outer.sig);
-    if cx.function.entry_point().is_none() {
+    if cx.is_async() && !cx.function.awaits_expansion() {
         remove_async(&mut outer.sig);
         // With this macro's edition, `impl` captures every lifetime, as an `async fn` does.
         let (output, end) = (output_type(cx, &outer.sig), closing_bracket(cx));
@@ -57,15 +57,6 @@ pub(super) fn output_type(cx: &Context, sig: &Signature) -> TokenStream {
 
 pub(super) fn is_never(ty: &Type) -> bool {
     matches!(unwrapped(ty), Type::Never(_))
-}
-
-/// The type inside any parentheses, or the invisible group of a `$ty`.
-pub(super) fn unwrapped(ty: &Type) -> &Type {
-    match ty {
-        Type::Group(group) => unwrapped(&group.elem),
-        Type::Paren(paren) => unwrapped(&paren.elem),
-        _ => ty,
-    }
 }
 
 /// Replaces each pattern by a plain name. The pattern and its lint levels go with the body.

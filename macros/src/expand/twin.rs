@@ -1,4 +1,4 @@
-//! The hidden twin: the user's `async fn` under another name. Under its own name it would capture
+//! The hidden twin: the user's fn under another name. Under its own name it would capture
 //! the body's calls to a fn of that name.
 
 use proc_macro2::TokenStream;
@@ -46,9 +46,11 @@ impl Twin {
 
     pub(super) fn adjust_attributes(&self, cx: &Context, outer: &mut Function) {
         // It has no effect on an `async fn`, and must not gain one.
-        outer
-            .attrs
-            .retain(|attribute| !attribute.path().is_ident("track_caller"));
+        if cx.is_async() {
+            outer
+                .attrs
+                .retain(|attribute| !attribute.path().is_ident("track_caller"));
+        }
         if self.beside.is_some() {
             keep_expectations(cx, &mut outer.attrs, |lint| {
                 lint == "dead_code" || lint == "missing_docs"
@@ -61,7 +63,10 @@ fn renamed(cx: &Context, home: Home) -> Function {
     let mut twin = cx.function.clone();
     // With the same extent as the replacement, a lint on both is reported once.
     if let Some(first) = twin.vis.to_token_stream().into_iter().next() {
-        twin.sig.asyncness = Some(Token![async](first.span()));
+        match &mut twin.sig.asyncness {
+            Some(asyncness) => asyncness.span = first.span(),
+            None => twin.sig.fn_token.span = first.span(),
+        }
     }
     twin.vis = Visibility::Inherited;
     twin.defaultness = None;
@@ -111,7 +116,8 @@ fn keep_expectations(cx: &Context, attrs: &mut Vec<Attribute>, fires_here: fn(&s
 /// A trait impl cannot hold the twin, so a private subtrait does. There `Self::Assoc` resolves.
 fn in_helper_trait(cx: &Context, twin: &Function) -> TokenStream {
     let mut owner = cx
-        .plan
+        .site
+        .surroundings
         .concrete_impl()
         .expect("planned for a concrete impl")
         .clone();

@@ -19,9 +19,19 @@ pub(crate) fn is_inert(attribute: &Attribute) -> bool {
     built_in.iter().any(|name| attribute.path().is_ident(name)) || is_lint_level(attribute)
 }
 
-/// Whether it is like `#[tokio::main]` or `#[tokio::test]`, which need `async` and remove it.
+/// Whether it is like `#[rstest]` or embassy's `main`, which need `async`, and may take the body
+/// away from the fn's other attributes.
 pub(crate) fn is_entry_point(attribute: &Attribute) -> bool {
     let name = last_name(attribute);
     let is_sign = |word: &str| matches!(word, "main" | "test" | "rstest" | "task");
-    name.split('_').any(is_sign)
+    name.split('_').any(is_sign) && !keeps_attributes_with_the_body(attribute, &name)
+}
+
+fn keeps_attributes_with_the_body(attribute: &Attribute, name: &str) -> bool {
+    let root = attribute.path().segments.first();
+    let root = root.map(|root| root.ident.to_string()).unwrap_or_default();
+    matches!(
+        (&*root, name),
+        ("tokio", "main" | "test") | ("embassy_executor" | "task", "task")
+    )
 }

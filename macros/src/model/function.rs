@@ -95,18 +95,20 @@ impl Function {
         self.output().is_some_and(has_impl_trait)
     }
 
-    /// The index of an attribute such as `#[tokio::main]`, which must still find an `async fn`.
+    /// The index of an attribute such as `#[rstest]`, which must still find an `async fn`.
     pub(crate) fn entry_point(&self) -> Option<usize> {
         self.attrs.iter().position(is_entry_point)
     }
 
-    /// Whether `#[async_trait]`, `#[async_recursion]` or their like has been here. People import
-    /// `Pin`; macros spell out its path.
-    pub(crate) fn is_boxed_by_another_macro(&self) -> bool {
-        let returns_pin = matches!(self.output(), Some(Type::Path(output))
-            if output.path.leading_colon.is_some()
-                && output.path.segments.last().is_some_and(|last| last.ident == "Pin"));
-        self.sig.asyncness.is_none() && returns_pin
+    /// Whether it must stay `async` for such an attribute, and so await what we make of it.
+    pub(crate) fn awaits_expansion(&self) -> bool {
+        self.sig.asyncness.is_some() && self.entry_point().is_some()
+    }
+
+    pub(crate) fn has_attribute(&self, name: &str) -> bool {
+        self.attrs
+            .iter()
+            .any(|attribute| attribute.path().is_ident(name))
     }
 
     /// The same fn with other statements between its braces.

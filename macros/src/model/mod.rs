@@ -1,24 +1,30 @@
 //! What the user wrote: an attribute's arguments, and the item under it.
 
 mod attributes;
+mod form;
 mod function;
-mod owner;
 mod request;
+mod surroundings;
+mod wishes;
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use syn::{Error, Result};
 
 pub(crate) use attributes::{is_entry_point, is_inert, is_lint_level, last_name};
+pub(crate) use form::Form;
 pub(crate) use function::Function;
-pub(crate) use owner::{Impl, Owner};
 pub(crate) use request::{Action, Boxing, Kind, Request, Runtime};
+pub(crate) use surroundings::{Impl, Likely, Surroundings};
+pub(crate) use wishes::Wishes;
 
-use crate::tokens::{group, is_punct, is_word, open_last_fragment, trees};
+use crate::tokens::{group, is_punct, is_word, is_written, open_last_fragment, trees};
 
 #[allow(clippy::large_enum_variant)] // One is made for each expansion, and taken apart at once.
 pub(crate) enum Item {
     Function(Function),
     Block(Block),
+    /// What another macro has generated, and copied our attribute onto.
+    Bystander,
 }
 
 /// An `impl` or `trait` block.
@@ -46,9 +52,14 @@ impl Item {
                 header: tokens.into_iter().collect(),
                 items: items.clone(),
             })),
+            _ if matches!(&keyword, Some(TokenTree::Ident(word)) if !is_written(word)) => {
+                Ok(Self::Bystander)
+            }
             _ => Err(Error::new(
                 keyword.map_or_else(Span::call_site, |keyword| keyword.span()),
-                format!("`#[{kind}]` goes on an `async fn`, or on an `impl` or `trait` block"),
+                format!(
+                    "`#[{kind}]` goes on an `async fn`, on a fn that returns `impl Future`, or on an `impl` or `trait` block"
+                ),
             )),
         }
     }

@@ -20,10 +20,10 @@ pub(crate) struct Request {
     pub(crate) runtime: Runtime,
     /// The arguments as the user wrote them.
     pub(crate) arguments: TokenStream,
-    /// Whether this macro wrote the attribute, putting `@{ owner }` before the arguments.
+    /// Whether this macro wrote the attribute, putting `@{ header }` before the arguments.
     pub(crate) relayed: bool,
     /// The header of the block that the attribute was written on, if it was.
-    pub(crate) owner: Option<TokenStream>,
+    pub(crate) header: Option<TokenStream>,
 }
 
 pub(crate) enum Action {
@@ -70,7 +70,7 @@ impl Request {
     pub(crate) fn parse(kind: Kind, arguments: TokenStream) -> Result<Self> {
         let parse = |input: ParseStream| {
             let relayed = input.parse::<Option<Token![@]>>()?.is_some();
-            let owner = relayed.then(|| input.parse::<Group>()).transpose()?;
+            let header = relayed.then(|| input.parse::<Group>()).transpose()?;
             let arguments = input.cursor().token_stream();
             let mut options = Options::default();
             while !input.is_empty() {
@@ -85,9 +85,9 @@ impl Request {
                 action: options.into_action(kind)?,
                 arguments,
                 relayed,
-                owner: owner
-                    .map(|owner| owner.stream())
-                    .filter(|owner| !owner.is_empty()),
+                header: header
+                    .map(|header| header.stream())
+                    .filter(|header| !header.is_empty()),
             })
         };
         parse.parse2(arguments)

@@ -1,13 +1,13 @@
 //! What a fn's tokens tell, without parsing its body.
 
+mod alone;
 mod recursion;
-mod signs;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 
-pub(crate) use recursion::{free_fn_calls_itself, method_calls_itself};
-pub(crate) use signs::{Signs, is_one_capital, signs_of_impl};
+pub(crate) use alone::stands_alone;
+pub(crate) use recursion::calls_itself;
 
 use crate::model::Function;
 use crate::tokens::{is_punct, is_word, item_len, trees};

@@ -7,11 +7,20 @@ use syn::punctuated::Punctuated;
 use syn::{Expr, FnArg, Token, Type};
 
 use super::{ends_with_path_separator, walk_body};
-use crate::model::{Function, Impl};
+use crate::model::{Function, Impl, Surroundings};
 use crate::tokens::{group, is_punct, is_word, item_len, trees};
 
-/// Whether a fn that seems free has `f(..)` in it, meaning itself.
-pub(crate) fn free_fn_calls_itself(function: &Function) -> bool {
+pub(crate) fn calls_itself(function: &Function, surroundings: &Surroundings) -> bool {
+    match surroundings {
+        Surroundings::Free => free_fn_calls_itself(function),
+        // Here `self.f()` may as well be an inherent method of the same name.
+        Surroundings::TraitImpl(_) => false,
+        _ => method_calls_itself(function, surroundings.concrete_impl()),
+    }
+}
+
+/// Whether it has `f(..)` in it, meaning itself.
+fn free_fn_calls_itself(function: &Function) -> bool {
     let sig = &function.sig;
     let is_name = |token: &TokenTree| matches!(token, TokenTree::Ident(word) if *word == sig.ident);
     // A variable hides the fn from there on, and an item throughout.
@@ -41,7 +50,7 @@ pub(crate) fn free_fn_calls_itself(function: &Function) -> bool {
 }
 
 /// Whether an inherent method has `self.f(..)`, `Self::f(..)` or `Type::f(..)` in it.
-pub(crate) fn method_calls_itself(function: &Function, owner: Option<&Impl>) -> bool {
+fn method_calls_itself(function: &Function, owner: Option<&Impl>) -> bool {
     let sig = &function.sig;
     let type_name = owner.and_then(|owner| match &owner.self_type {
         Type::Path(self_type) => self_type.path.get_ident(),

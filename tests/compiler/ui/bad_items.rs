@@ -1,6 +1,6 @@
 use future_size::{auto_box, size_budget};
 
-//~ `#[size_budget]` goes on an `async fn`, or on an `impl` or `trait` block
+//~ `#[size_budget]` goes on an `async fn`, on a fn that returns `impl Future`, or on an `impl` or `trait` block
 #[size_budget(64)]
 pub struct Client;
 
@@ -8,7 +8,7 @@ pub struct Client;
 #[auto_box]
 const CALLBACK: fn() = || ();
 
-//~ `#[auto_box]` needs an `async fn`: add `async`
+//~ `#[auto_box]` needs an `async fn`, or a fn that returns `impl Future`
 #[auto_box]
 fn not_async() {}
 
@@ -34,7 +34,7 @@ trait Required {
 }
 
 trait Declared {
-    //~ `#[size_budget]` has no body to measure here: put it on the impls of `put`
+    //~ `#[size_budget]` has no body to work on here: put it on the impls of `put`
     #[size_budget(64)]
     async fn put(&self);
 }
@@ -45,9 +45,25 @@ fn boxed_elsewhere() -> ::core::pin::Pin<Box<dyn Future<Output = ()>>> {
     Box::pin(Client::run())
 }
 
-//~ put `#[size_budget]` above that macro
-#[tokio::main]
+//~ not a box
 #[size_budget(64)]
-async fn main() {
-    let _ = (CALLBACK, not_async, Client::new, Client::skipped, boxed_elsewhere);
+fn boxed() -> std::pin::Pin<Box<dyn Future<Output = ()>>> {
+    Box::pin(async {})
+}
+
+//~ cannot box a future that must be `Clone`
+#[auto_box]
+fn cloned() -> impl Future + Clone {
+    std::future::ready(())
+}
+
+trait Stream {}
+impl Stream for () {}
+
+//~ cannot box a stream
+#[auto_box]
+fn items() -> impl Stream {}
+
+fn main() {
+    let _ = (CALLBACK, not_async, Client::new, Client::skipped, boxed_elsewhere, boxed, cloned, items);
 }

@@ -1,4 +1,4 @@
-//! The block around a fn. An attribute on the fn cannot see it; one on the block passes it on.
+//! Where a fn stands.
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -7,10 +7,22 @@ use syn::{Error, Generics, Item, Path, PathArguments, Result, Type};
 use super::function::has_type_parameters;
 use crate::tokens::{as_generated, is_punct, is_word, rewrite};
 
-#[allow(clippy::large_enum_variant)] // One is made for each expansion, and it is not moved about.
-pub(crate) enum Owner {
-    Impl(Impl),
+pub(crate) enum Surroundings {
+    Free,
+    InherentImpl(Impl),
+    TraitImpl(Impl),
     Trait(Generics),
+    /// A macro has placed it, and it may take a `Self` or parameters from a block.
+    Unknown(Likely),
+}
+
+/// Where a macro seems to put a fn. A wrong guess is a compile error, never a wrong size.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Likely {
+    Free,
+    /// An inherent impl with no parameters, not even lifetimes.
+    PlainImpl,
+    Anything,
 }
 
 #[derive(Clone)]
@@ -20,15 +32,21 @@ pub(crate) struct Impl {
     pub(crate) self_type: Type,
 }
 
-impl Owner {
+impl Surroundings {
     /// Parses what stands before a block's braces.
     pub(crate) fn parse(header: &TokenStream) -> Result<Self> {
         match syn::parse2(quote!(#header {}))? {
-            Item::Impl(block) => Ok(Self::Impl(Impl {
-                generics: block.generics,
-                trait_path: block.trait_.map(|(path, _)| path),
-                self_type: *block.self_ty,
-            })),
+            Item::Impl(block) => {
+                let block = Impl {
+                    generics: block.generics,
+                    trait_path: block.trait_.map(|(path, _)| path),
+                    self_type: *block.self_ty,
+                };
+                Ok(match block.trait_path {
+                    Some(_) => Self::TraitImpl(block),
+                    None => Self::InherentImpl(block),
+                })
+            }
             Item::Trait(block) => Ok(Self::Trait(block.generics)),
             _ => Err(Error::new_spanned(
                 header,
@@ -37,17 +55,24 @@ impl Owner {
         }
     }
 
-    pub(crate) fn generics(&self) -> &Generics {
+    /// The parameters of the block, if there is one and it is known.
+    pub(crate) fn generics(&self) -> Option<&Generics> {
         match self {
-            Self::Impl(block) => &block.generics,
-            Self::Trait(generics) => generics,
+            Self::InherentImpl(block) | Self::TraitImpl(block) => Some(&block.generics),
+            Self::Trait(generics) => Some(generics),
+            Self::Free | Self::Unknown(_) => None,
         }
     }
 
+    /// Whether a fn here is known to have more than one layout.
+    pub(crate) fn is_generic(&self) -> bool {
+        matches!(self, Self::Trait(_)) || self.generics().is_some_and(has_type_parameters)
+    }
+
     /// The block, if it is an impl whose fns have one layout each.
-    pub(crate) fn concrete(&self) -> Option<&Impl> {
+    pub(crate) fn concrete_impl(&self) -> Option<&Impl> {
         match self {
-            Self::Impl(block) if !has_type_parameters(&block.generics) => Some(block),
+            Self::InherentImpl(block) | Self::TraitImpl(block) if !self.is_generic() => Some(block),
             _ => None,
         }
     }

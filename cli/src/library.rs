@@ -2,6 +2,12 @@
 //!
 //! `tests/cli/macros.rs` compares this with the real library.
 
+pub(crate) const PACKAGE: &str = "future-size";
+pub(crate) const CRATE: &str = "future_size";
+
+/// With either of these features, the library can box.
+pub(crate) const BOXING_FEATURES: [&str; 2] = ["alloc", "std"];
+
 /// Setting this variable to [`BUDGETS_OFF`] lets a crate that is over a budget compile.
 pub(crate) const BUDGETS_VARIABLE: &str = "FUTURE_SIZE_BUDGETS";
 pub(crate) const BUDGETS_OFF: &str = "off";

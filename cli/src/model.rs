@@ -32,7 +32,6 @@ pub(crate) struct Future {
     pub location: Option<Location>,
     pub size: u64,
     /// Whether it is generic and not instantiated, so that its sizes are only lower bounds.
-    #[expect(dead_code)]
     pub is_bound: bool,
     pub align: u64,
     pub slots: Vec<Slot>,
@@ -70,7 +69,6 @@ pub(crate) struct Slot {
     /// Its index among the saved locals of the MIR dump.
     pub saved: Option<usize>,
     /// Its position among the arguments or captured variables.
-    #[expect(dead_code)]
     pub capture: Option<usize>,
 }
 
@@ -144,6 +142,11 @@ impl Index<FutureId> for Program {
 impl Future {
     pub(crate) fn is_own(&self) -> bool {
         self.package.is_some()
+    }
+
+    /// The size of what its fn returns.
+    pub(crate) fn returns(&self) -> u64 {
+        self.handle.map_or(self.size, |handle| handle.size)
     }
 
     pub(crate) fn is_listed(&self) -> bool {

@@ -21,7 +21,6 @@ pub(crate) struct Contents<'a> {
 pub(crate) struct Part<'a> {
     /// The future, or the block folded into it, that has the slot.
     pub layer: &'a Future,
-    pub index: usize,
     pub slot: &'a Slot,
     /// Whether the room is only set aside here for a value of other states.
     pub is_reserved: bool,
@@ -67,7 +66,6 @@ impl Program {
             let is_body = |slot: &Slot| layer.body.is_some_and(|id| slot.futures.contains(&id));
             let all = state.slots().enumerate().map(|(position, index)| Part {
                 layer,
-                index,
                 slot: &layer.slots[index],
                 is_reserved: position >= state.live.len(),
             });

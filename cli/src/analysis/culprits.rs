@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use super::resize::{Change, Resizer};
+use super::forecast::Forecast;
+use super::resize::Change;
 use crate::model::{Future, Program};
 
 /// An allocation is not worth it for less.
@@ -16,23 +17,24 @@ pub(crate) struct Culprit<'a> {
 }
 
 impl Future {
-    pub(crate) fn is_worth_boxing(&self) -> bool {
+    pub(super) fn is_worth_boxing(&self) -> bool {
         self.size >= SMALLEST_CULPRIT && !self.is_folded && self.handle.is_none()
     }
 }
 
 pub(crate) fn rank(program: &Program) -> Vec<Culprit<'_>> {
-    let resizer = Resizer::new(program);
+    let mut forecast = Forecast::new(program);
     let candidates = program
         .futures
         .iter()
         .filter(|future| future.is_worth_boxing());
     let culprits = candidates.map(|future| {
-        let shrunk = resizer.apply(&[Change::BoxFuture(future.id)]);
-        let listed = shrunk.iter().filter(|(id, _)| program[**id].is_listed());
-        let savings: Vec<u64> = listed
-            .map(|(id, now)| program[*id].size - now.size)
-            .collect();
+        let savings: Vec<u64> = forecast.suppose(&[(future.id, Change::Boxed)], |forecast| {
+            let resized = forecast.resized_futures().map(|id| &program[id]);
+            let listed = resized.filter(|holder| holder.is_listed());
+            let saved = listed.map(|holder| holder.size.saturating_sub(forecast.size(holder.id)));
+            saved.filter(|saved| *saved > 0).collect()
+        });
         Culprit {
             future,
             saves: savings.iter().sum(),

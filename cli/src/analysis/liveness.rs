@@ -1,84 +1,172 @@
 //! Decides whether a saved local is still needed at an await, or is only still in scope.
 
-use std::collections::{HashMap, HashSet};
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
 
-use crate::model::{Future, Slot, SlotKind};
-use crate::parse::flow::{Flow, Statement, Variable};
+use crate::flow::{Action, Exit, Flow, Place, Pointer, Statement, Variable};
 
-impl Flow {
-    /// Whether `slot` is used after an await of `future`, itself or through a reference held there.
-    pub(super) fn is_needed(&self, future: &Future, slot: &Slot, await_index: usize) -> bool {
-        let Some(variable) = slot.saved.map(Variable::Saved) else {
-            return true;
+/// Indices of awaits.
+pub(super) type Awaits = BTreeSet<usize>;
+
+pub(super) struct Liveness<'a> {
+    flow: &'a Flow,
+    /// With the edges of panics, and from each await to where it resumes.
+    predecessors: Vec<Vec<usize>>,
+    /// The blocks that mention each variable.
+    mentions: HashMap<Variable, Vec<usize>>,
+    /// Where a reference in each variable can end up.
+    flows_to: HashMap<Variable, Vec<Variable>>,
+    /// The variables that point into each, at first hand.
+    lent_to: HashMap<Variable, Vec<Variable>>,
+    given_to_unsafe: HashSet<Variable>,
+    before_an_end: OnceCell<Awaits>,
+    known: RefCell<HashMap<(Variable, Event), Rc<Awaits>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Event {
+    Use,
+    /// The user cannot name a temporary, so only the code that drops it tests its variant.
+    UseOfTemporary,
+    Drop,
+}
+
+impl<'a> Liveness<'a> {
+    pub(super) fn new(flow: &'a Flow) -> Self {
+        let mut liveness = Liveness {
+            flow,
+            predecessors: vec![Vec::new(); flow.blocks.len()],
+            mentions: HashMap::new(),
+            flows_to: HashMap::new(),
+            lent_to: HashMap::new(),
+            given_to_unsafe: HashSet::new(),
+            before_an_end: OnceCell::new(),
+            known: RefCell::default(),
         };
-        let borrowers = self.borrowers(variable);
-        let live = future.states[await_index].live.iter();
-        let mut held = live.filter_map(|slot| future.slots[*slot].saved.map(Variable::Saved));
-        held.any(|other| other != variable && borrowers.contains(&other))
-            || self.is_used_after(variable, slot.kind, await_index)
-    }
-
-    fn is_used_after(&self, variable: Variable, kind: SlotKind, await_index: usize) -> bool {
-        // The user cannot name a temporary, so only the code that drops it tests its variant.
-        let is_users =
-            |statement: &&Statement| kind != SlotKind::Temporary || !statement.is_variant_test;
-        let mut pending: Vec<usize> = self
-            .resumes
-            .get(&await_index)
-            .copied()
-            .into_iter()
-            .collect();
-        let mut visited = HashSet::new();
-        while let Some(id) = pending.pop() {
-            let Some(block) = self.blocks.get(&id).filter(|_| visited.insert(id)) else {
-                continue;
+        for (index, block) in flow.blocks.iter().enumerate() {
+            let resumes = match block.exit {
+                Some(Exit::Suspends(at)) => Some(&flow.resumes[at]),
+                _ => None,
             };
-            let mention = block.statements.iter().filter(is_users).find(|statement| {
-                statement.writes == Some(variable) || statement.reads.contains(&variable)
-            });
-            match mention {
-                None => pending.extend(&block.successors),
-                // In a loop, the next turn's value is another one.
-                Some(first) if first.overwrites && !first.reads.contains(&variable) => {}
-                Some(_) => return true,
+            for next in block.successors.iter().chain(&block.unwind).chain(resumes) {
+                liveness.predecessors[*next].push(index);
+            }
+            for statement in &block.statements {
+                for place in statement.reads.iter().chain(&statement.writes) {
+                    let blocks = liveness.mentions.entry(place.variable).or_default();
+                    blocks.push(index);
+                }
+                liveness.follow_references(statement);
             }
         }
-        false
+        liveness
     }
 
-    /// The variables that may hold a reference into `owner`, at any time.
-    fn borrowers(&self, owner: Variable) -> HashSet<Variable> {
-        let mut pending = Vec::new();
-        let mut flows_to: HashMap<Variable, Vec<Variable>> = HashMap::new();
-        for statement in self.blocks.values().flat_map(|block| &block.statements) {
-            let written = statement
-                .writes
-                .filter(|written| self.borrowing.contains(written));
-            if statement.is_borrow && statement.reads.contains(&owner) {
-                pending.extend(written);
-            }
-            // A callee can store one argument in another that is `&mut Vec<&T>` or the like.
-            let containers = statement
-                .reads
-                .iter()
-                .filter(|read| self.containers.contains(read));
-            for read in &statement.reads {
-                let targets = flows_to.entry(*read).or_default();
-                targets.extend(written.iter().chain(containers.clone()));
-            }
-            if let (Some(reference), Some(place)) = (written, statement.reads.first())
-                && statement.is_borrow
-                && self.containers.contains(&reference)
-            {
-                flows_to.entry(reference).or_default().push(*place);
+    fn follow_references(&mut self, statement: &Statement) {
+        let pointers = &self.flow.pointers;
+        let is_container =
+            |variable: &Variable| pointers.get(variable) == Some(&Pointer::Container);
+        let reads = || statement.reads.iter().map(|place| place.variable);
+        let written = statement.writes.map(|place| place.variable);
+        let written = written.filter(|written| pointers.contains_key(written));
+        for read in &statement.reads {
+            // A callee can store one argument in another.
+            let targets = self.flows_to.entry(read.variable).or_default();
+            targets.extend(reads().filter(is_container).chain(written));
+            let is_copy = read.is_whole && !matches!(statement.action, Action::Borrow { .. });
+            if !read.is_moved && !is_copy {
+                let borrowers = self.lent_to.entry(read.variable).or_default();
+                borrowers.extend(written);
             }
         }
-        let mut borrowers = HashSet::new();
-        while let Some(variable) = pending.pop() {
-            if borrowers.insert(variable) {
-                pending.extend(flows_to.get(&variable).into_iter().flatten());
-            }
+        if let Some(container) = written.filter(is_container) {
+            self.flows_to.entry(container).or_default().extend(reads());
         }
-        borrowers
+        if matches!(&statement.action, Action::Call(call) if call.is_unsafe) {
+            self.given_to_unsafe.extend(reads());
+        }
+    }
+
+    /// The awaits after which `owner` has the event `usage`, or a reference into it is used or
+    /// dropped. `None` if its address goes where the compiler cannot follow.
+    pub(super) fn needed_at(&self, owner: Variable, usage: Event) -> Option<Awaits> {
+        let mut needed = (*self.before(owner, usage)).clone();
+        let mut pending = self.lent_to.get(&owner).cloned().unwrap_or_default();
+        let mut seen = HashSet::from([owner]);
+        while let Some(borrower) = pending.pop() {
+            if !seen.insert(borrower) {
+                continue;
+            }
+            let is_raw = self.flow.pointers.get(&borrower) == Some(&Pointer::Raw);
+            if is_raw || self.given_to_unsafe.contains(&borrower) {
+                return None;
+            }
+            if !matches!(borrower, Variable::Local(_)) {
+                needed.extend(&*self.before(borrower, Event::Use));
+                needed.extend(&*self.before(borrower, Event::Drop));
+            }
+            pending.extend(self.flows_to.get(&borrower).into_iter().flatten());
+        }
+        Some(needed)
+    }
+
+    /// Whether the value that `variable` has at an await is certain to run no destructor. Where the
+    /// body cannot end, as in an endless loop with `panic = "abort"`, the dump shows no drop.
+    pub(super) fn is_never_dropped(&self, variable: Variable, at: usize) -> bool {
+        let before_an_end = self.before_an_end.get_or_init(|| {
+            let is_end = |exit| matches!(exit, Some(Exit::Completes | Exit::Unwinds));
+            let blocks = self.flow.blocks.iter().enumerate();
+            let ends = blocks.filter(|(_, block)| is_end(block.exit));
+            self.awaits_before(ends.map(|(index, _)| index).collect(), &HashSet::new())
+        });
+        before_an_end.contains(&at) && !self.before(variable, Event::Drop).contains(&at)
+    }
+
+    /// The awaits after which the value that `variable` has there can meet `event`.
+    fn before(&self, variable: Variable, event: Event) -> Rc<Awaits> {
+        let is_event = |statement: &Statement| {
+            let is_changed = |place: Place| place.variable == variable && !place.is_whole;
+            let is_wanted = match statement.action {
+                Action::Drop => event == Event::Drop,
+                Action::Test => event == Event::Use,
+                _ => event != Event::Drop,
+            };
+            is_wanted && (statement.has_read(variable) || statement.writes.is_some_and(is_changed))
+        };
+        let search = || {
+            let (mut events, mut fresh) = (Vec::new(), HashSet::new());
+            for index in self.mentions.get(&variable).into_iter().flatten() {
+                let mut statements = self.flow.blocks[*index].statements.iter();
+                // In a loop, the next turn's value is another one.
+                match statements.find(|it| is_event(it) || it.overwrites() == Some(variable)) {
+                    Some(first) if is_event(first) => events.push(*index),
+                    Some(_) => _ = fresh.insert(*index),
+                    None => {}
+                }
+            }
+            Rc::new(self.awaits_before(events, &fresh))
+        };
+        let mut known = self.known.borrow_mut();
+        known
+            .entry((variable, event))
+            .or_insert_with(search)
+            .clone()
+    }
+
+    /// The awaits from which one of `blocks` can be reached without passing one of `barriers`.
+    fn awaits_before(&self, mut blocks: Vec<usize>, barriers: &HashSet<usize>) -> Awaits {
+        let mut awaits = Awaits::new();
+        let mut is_seen = vec![false; self.flow.blocks.len()];
+        while let Some(index) = blocks.pop() {
+            if std::mem::replace(&mut is_seen[index], true) || barriers.contains(&index) {
+                continue;
+            }
+            if let Some(Exit::Suspends(at)) = self.flow.blocks[index].exit {
+                awaits.insert(at);
+            }
+            blocks.extend(&self.predecessors[index]);
+        }
+        awaits
     }
 }

@@ -27,7 +27,11 @@ pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> 
         found = matching(program, &program.foreign(), query);
     }
     match found[..] {
-        [largest, ref others @ ..] if others.iter().all(|f| f.is_written_as(largest)) => {
+        [largest, ref others @ ..]
+            if others
+                .iter()
+                .all(|f| f.definition() == largest.definition()) =>
+        {
             Ok(largest)
         }
         [] if is_unmeasured => bail!(
@@ -74,20 +78,6 @@ impl<'a> Hint<'a> {
             let is_block = future.name.form != Form::Fn;
             (!is_in_file, !future.is_own(), distance, is_block)
         })
-    }
-}
-
-impl Future {
-    /// Whether the two are instantiations of one fn or block.
-    pub(crate) fn is_written_as(&self, other: &Future) -> bool {
-        let code = |future: &Future| {
-            let item = format!("{:#}", future.name.item);
-            (future.package.clone(), item, future.name.form)
-        };
-        self.id == other.id
-            || (self.location.is_some()
-                && self.location == other.location
-                && code(self) == code(other))
     }
 }
 

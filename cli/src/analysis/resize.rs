@@ -1,136 +1,46 @@
-//! Predicts sizes after a change to the code.
+//! Predicts the size of one future after changes to the code.
 //!
 //! A state shrinks by what its slots lose, and a future is as large as its largest state. That
 //! ignores only the padding that the compiler would arrange differently.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeMap;
+use std::ops::Range;
 
-use crate::library::BOXED_POINTERS;
-use crate::model::{Future, FutureId, Program, Slot};
+use crate::model::{Future, FutureId, Program, Slot, SlotKind, State};
 
-#[derive(Clone, Copy, Debug)]
+/// What becomes of one future.
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Change {
-    /// Those who hold the future hold a pointer to it instead.
-    BoxFuture(FutureId),
-    /// A slot holds a pointer to its value instead.
-    Indirect { future: FutureId, slot: usize },
-    /// A slot's value is gone, except in the state `kept`.
-    Release {
-        future: FutureId,
-        slot: usize,
-        kept: Option<usize>,
-    },
+    /// Its fn returns a pointer to it.
+    Boxed,
+    /// It stores its arguments once.
+    Compact,
+    /// Wherever it held this future, it holds a pointer.
+    HoldsBoxed(FutureId),
+    /// This slot holds a pointer to its value.
+    Indirect(usize),
+    /// A slot's value is gone, except in the states `kept`.
+    Release { slot: usize, kept: Range<usize> },
 }
 
-/// What a future takes up in those that hold it.
-#[derive(Clone, Copy)]
+pub(crate) type Changes = Vec<(FutureId, Change)>;
+
+/// What a value takes up.
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Footprint {
     pub size: u64,
     pub align: u64,
 }
 
-pub(crate) struct Resizer<'a> {
-    program: &'a Program,
-    /// For each future, those that store it.
-    holders: Vec<Vec<FutureId>>,
-}
-
-impl<'a> Resizer<'a> {
-    pub(crate) fn new(program: &'a Program) -> Self {
-        let mut holders = vec![Vec::new(); program.futures.len()];
-        for future in &program.futures {
-            for held in future.slots.iter().flat_map(|slot| &slot.futures) {
-                holders[held.0].push(future.id);
-            }
-        }
-        Resizer { program, holders }
-    }
-
-    /// The futures that would shrink, with what they would come to.
-    pub(crate) fn apply(&self, changes: &[Change]) -> HashMap<FutureId, Footprint> {
-        let pointer = self.program.pointer();
-        let mut boxed = BTreeSet::new();
-        let mut pending = BTreeSet::new();
-        for change in changes {
-            match *change {
-                Change::BoxFuture(id) => {
-                    boxed.insert(id);
-                    pending.extend(&self.holders[id.0]);
-                }
-                Change::Indirect { future, .. } | Change::Release { future, .. } => {
-                    pending.insert(future);
-                }
-            }
-        }
-        let mut shrunk = HashMap::new();
-        // The order of ids puts each future after all that it holds.
-        while let Some(id) = pending.pop_first() {
-            let future = &self.program[id];
-            let footprint = self.program.resized(future, changes, &|held| {
-                // A dependency's own calls are not the user's to box.
-                let is_boxed = boxed.contains(&held.id) && (future.is_own() || held.is_own());
-                is_boxed
-                    .then_some(pointer)
-                    .or(shrunk.get(&held.id).copied())
-            });
-            if footprint.size < future.size {
-                shrunk.insert(id, footprint);
-                pending.extend(&self.holders[id.0]);
-            }
-        }
-        shrunk
-    }
-}
-
 impl Program {
-    fn pointer(&self) -> Footprint {
-        let align = self.pointer_size;
-        let size = BOXED_POINTERS * align;
-        Footprint { size, align }
-    }
-
-    /// `future` after `changes` to its slots, given those of the futures in it that have changed.
+    /// What `future` would take up, given the futures in it that would be smaller.
     pub(crate) fn resized(
         &self,
         future: &Future,
-        changes: &[Change],
         changed: &dyn Fn(&Future) -> Option<Footprint>,
     ) -> Footprint {
-        let mut slots: Vec<Footprint> = (future.slots.iter())
-            .map(|slot| self.resized_slot(slot, changed))
-            .collect();
-        let mut kept_in = HashMap::new();
-        for change in changes {
-            match *change {
-                Change::Indirect { future: id, slot } if id == future.id => {
-                    slots[slot] = self.pointer();
-                }
-                Change::Release {
-                    future: id,
-                    slot,
-                    kept,
-                } if id == future.id => {
-                    slots[slot].size = 0;
-                    kept_in.insert(slot, kept);
-                }
-                _ => {}
-            }
-        }
-        let states = future.states.iter().chain([&future.start]).enumerate();
-        let ends = states.map(|(index, state)| {
-            let changed = state
-                .slots()
-                .filter(|slot| kept_in.get(slot) != Some(&Some(index)));
-            let saved =
-                changed.map(|slot| future.slots[slot].size.saturating_sub(slots[slot].size));
-            state.end.saturating_sub(saved.sum())
-        });
-        let align = slots
-            .iter()
-            .map(|slot| slot.align)
-            .fold(future.align, u64::max);
-        let size = ends.fold(1, u64::max).next_multiple_of(align);
-        Footprint { size, align }
+        let smaller = |held: &Future| changed(held).filter(|now| now.size < held.size);
+        Resized::new(self, future, &smaller).footprint()
     }
 
     fn resized_slot(
@@ -140,20 +50,86 @@ impl Program {
     ) -> Footprint {
         let stored = slot.futures.iter().map(|id| &self[*id]);
         let before = stored.clone().map(|future| future.size);
-        let after = stored.map(|future| {
-            let Future { size, align, .. } = *future;
-            changed(future).unwrap_or(Footprint { size, align })
-        });
+        let after = stored.map(|future| changed(future).unwrap_or(future.footprint()));
         let sizes = after.clone().map(|footprint| footprint.size);
         // A type without room for all its futures is an enum, which holds one at a time.
-        let saved = if before.clone().sum::<u64>() <= slot.size {
-            before.sum::<u64>().saturating_sub(sizes.sum())
-        } else {
-            (before.max().unwrap_or(0)).saturating_sub(sizes.max().unwrap_or(0))
+        let (before, now) = match before.clone().sum::<u64>() <= slot.size {
+            true => (before.sum(), sizes.sum()),
+            false => (before.max().unwrap_or(0), sizes.max().unwrap_or(0)),
         };
         Footprint {
-            size: slot.size.saturating_sub(saved),
+            size: (slot.size + now).saturating_sub(before),
             align: after.map(|footprint| footprint.align).fold(1, u64::max),
         }
+    }
+}
+
+impl Future {
+    pub(super) fn footprint(&self) -> Footprint {
+        let Future { size, align, .. } = *self;
+        Footprint { size, align }
+    }
+}
+
+/// One future, with the changes to its slots.
+pub(super) struct Resized<'a> {
+    pub future: &'a Future,
+    pub slots: Vec<Footprint>,
+    pub released: BTreeMap<usize, Range<usize>>,
+    pub is_compact: bool,
+    pointer_size: u64,
+}
+
+impl<'a> Resized<'a> {
+    pub(super) fn new(
+        program: &Program,
+        future: &'a Future,
+        changed: &dyn Fn(&Future) -> Option<Footprint>,
+    ) -> Self {
+        let slots = future.slots.iter();
+        Resized {
+            future,
+            slots: slots
+                .map(|slot| program.resized_slot(slot, changed))
+                .collect(),
+            released: BTreeMap::new(),
+            is_compact: false,
+            pointer_size: program.pointer_size,
+        }
+    }
+
+    /// Where each state ends.
+    pub(super) fn ends(&self) -> impl Iterator<Item = (&'a State, u64)> {
+        let future = self.future;
+        let states = future.states.iter().chain([&future.start]).enumerate();
+        states.map(move |(index, state)| {
+            let is_running = self.is_compact && index < future.states.len();
+            let is_gone = |slot: &usize| {
+                (is_running && future.slots[*slot].kind == SlotKind::Captured)
+                    || self
+                        .released
+                        .get(slot)
+                        .is_some_and(|kept| !kept.contains(&index))
+            };
+            let before: u64 = state.slots().map(|slot| future.slots[slot].size).sum();
+            let left = state.slots().filter(|slot| !is_gone(slot));
+            let now: u64 = left.map(|slot| self.slots[slot].size).sum();
+            // A running compact future has a pointer in place of its arguments.
+            let pointer = if is_running { self.pointer_size } else { 0 };
+            (state, (state.end + now + pointer).saturating_sub(before))
+        })
+    }
+
+    pub(super) fn footprint(&self) -> Footprint {
+        let aligns = self.slots.iter().map(|slot| slot.align);
+        let mut align = aligns.fold(self.future.align, u64::max);
+        let mut size = self.ends().map(|(_, end)| end).fold(1, u64::max);
+        if self.is_compact {
+            // The tag that says whether it runs.
+            align = align.max(self.pointer_size);
+            size += align;
+        }
+        let size = size.next_multiple_of(align);
+        Footprint { size, align }
     }
 }

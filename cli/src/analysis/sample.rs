@@ -1,9 +1,12 @@
 //! Builds programs for tests, laid out as rustc would without padding: a tag of 8 bytes, what
 //! several states share, then each state's own.
 
+use super::code::{CallSite, Code, Signature};
+use crate::flow::Flow;
 use crate::model::{Future, FutureId, Location, Program, Slot, SlotKind, State};
 use crate::name::Name;
-use crate::ty::Type;
+use crate::span::Span;
+use crate::ty::{Path, Type};
 
 const TAG: u64 = 8;
 
@@ -87,5 +90,41 @@ impl Program {
             saved: None,
             capture: None,
         }
+    }
+}
+
+/// Code in which every fn takes an attribute, and no body is known.
+pub(crate) struct Editable;
+
+impl Code for Editable {
+    fn flow(&self, _: &Future) -> Option<Flow> {
+        None
+    }
+
+    fn can_allocate(&self, _: &Future) -> bool {
+        true
+    }
+
+    fn signature(&self, _: &Future) -> Option<Signature> {
+        Some(Signature {
+            is_async: true,
+            ..Signature::default()
+        })
+    }
+
+    fn declares(&self, _: &Location, _: &str) -> bool {
+        true
+    }
+
+    fn is_expression(&self, _: &Span) -> bool {
+        true
+    }
+
+    fn call(&self, _: &Span) -> Option<CallSite> {
+        None
+    }
+
+    fn is_plain_data(&self, _: &Future, _: &Path) -> bool {
+        false
     }
 }

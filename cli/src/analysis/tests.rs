@@ -1,13 +1,16 @@
-use super::advice::Fix;
-use super::explain::explain;
-use super::resize::{Change, Resizer};
+use super::advisor::Advisor;
+use super::forecast::Forecast;
+use super::plan::Goal;
+use super::remedy::Remedy;
+use super::resize::Change;
+use super::sample::Editable;
 use super::sample::Held::{Argument, Await, Both, Local};
 use super::{culprits, lookup};
-use crate::model::{FutureId, Location, Program};
+use crate::model::{Future, FutureId, Location, Program};
 
 fn after_boxing(program: &Program, boxed: FutureId, holder: FutureId) -> Option<u64> {
-    let shrunk = Resizer::new(program).apply(&[Change::BoxFuture(boxed)]);
-    shrunk.get(&holder).map(|footprint| footprint.size)
+    let size = Forecast::new(program).suppose(&[(boxed, Change::Boxed)], |it| it.size(holder));
+    (size < program[holder].size).then_some(size)
 }
 
 #[test]
@@ -71,24 +74,83 @@ fn a_value_of_other_states_can_be_at_fault() {
     let mut program = Program::sample();
     let table = Local("table", 4000);
     let id = program.add("run", &[&[table], &[table], &[Local("line", 200)]]);
-    let explanation = explain(&program, &program[id], &|_| None);
+    let explanation = Advisor::new(&program, &Editable).explain(&program[id]);
     let at_fault = explanation.chain[0].heaviest.unwrap();
     assert_eq!(
         (&*at_fault.slot.name, at_fault.is_reserved),
         ("table", true)
     );
-    assert_eq!(explanation.advice[0].predicted, 216);
+}
+
+/// The edits that bring every fn to `limit`, as `attribute fn`.
+fn plan(program: &Program, limit: u64) -> Vec<String> {
+    let goal = |future: &Future| Goal {
+        future: future.id,
+        limit,
+    };
+    let goals: Vec<_> = program.listed().into_iter().map(goal).collect();
+    let plan = Advisor::new(program, &Editable).plan(&goals, &|_| true);
+    let edit = |remedy: &Remedy| {
+        format!(
+            "{} {}",
+            remedy.attribute("future_size").unwrap(),
+            remedy.owner().local()
+        )
+    };
+    let edits = plan.steps.iter().map(|step| edit(&step.remedy));
+    edits
+        .map(|edit| edit.replace("future_size::", ""))
+        .collect()
 }
 
 #[test]
-fn an_argument_passed_down_by_value_is_one_piece_of_advice() {
+fn a_plan_boxes_what_several_fns_share_rather_than_each_of_them() {
     let mut program = Program::sample();
-    let inner = program.add("inner", &[&[Argument("c", 800), Local("c", 800)]]);
-    let outer = program.add("outer", &[&[Argument("config", 800), Await(inner)]]);
-    let explanation = explain(&program, &program[outer], &|_| None);
-    let best = &explanation.advice[0];
-    assert!(matches!(&best.fix, Fix::Borrow(copies) if copies.len() == 3));
-    assert_eq!(best.predicted, 40);
+    let shared = program.add("shared", &[&[Local("frame", 1200)]]);
+    for name in ["first", "second", "third"] {
+        program.add(name, &[&[Local("key", 1000), Await(shared)]]);
+    }
+    assert_eq!(plan(&program, 2048), ["#[auto_box(always)] shared"]);
+}
+
+#[test]
+fn a_plan_beats_the_greedy_choice() {
+    // `wide` helps the most fns, but `left` and `right` are needed anyway, and then are enough.
+    let mut program = Program::sample();
+    let [wide, left, right] =
+        ["wide", "left", "right"].map(|name| program.add(name, &[&[Local("a", 800)]]));
+    for (index, side) in [left, left, right, right].into_iter().enumerate() {
+        program.add(
+            &format!("both{index}"),
+            &[&[Local("b", 800), Await(wide), Await(side)]],
+        );
+    }
+    program.add("only_left", &[&[Local("c", 1600), Await(left)]]);
+    program.add("only_right", &[&[Local("c", 1600), Await(right)]]);
+    assert_eq!(
+        plan(&program, 2048),
+        ["#[auto_box(always)] left", "#[auto_box(always)] right"]
+    );
+}
+
+#[test]
+fn a_plan_takes_free_edits_before_a_box_and_only_those_that_it_needs() {
+    let mut program = Program::sample();
+    let small = program.add("small", &[&[Argument("key", 104), Local("key", 104)]]);
+    let large = program.add("large", &[&[Argument("page", 1200), Local("page", 1200)]]);
+    program.add("both", &[&[Await(small), Await(large)]]);
+    assert_eq!(plan(&program, 2048), ["#[compact] large"]);
+}
+
+#[test]
+fn a_box_needs_always_once_other_edits_take_its_future_under_the_threshold() {
+    let mut program = Program::sample();
+    let leaf = program.add("leaf", &[&[Local("page", 4000)]]);
+    program.add("middle", &[&[Local("line", 1000), Await(leaf)]]);
+    assert_eq!(
+        plan(&program, 512),
+        ["#[auto_box] leaf", "#[auto_box(always)] middle"]
+    );
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl<'a> Project<'a> {
     }
 
     /// Apart from the user's own builds, which our flags would make stale.
-    pub(super) fn target_directory(&self) -> Result<PathBuf> {
+    pub(crate) fn target_directory(&self) -> Result<PathBuf> {
         let configured = self.metadata.target_directory.as_std_path();
         let users = self
             .args

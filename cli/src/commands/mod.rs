@@ -3,6 +3,7 @@
 mod baseline;
 mod check;
 mod explain;
+mod fix;
 mod report;
 mod stack;
 
@@ -47,6 +48,9 @@ enum Command {
     /// Show a future's states, what makes it large, and what to do
     Explain(explain::Explain),
 
+    /// Edit the sources so that futures are small enough
+    Fix(fix::Fix),
+
     /// Record today's sizes in future-sizes.toml
     Baseline(baseline::Record),
 
@@ -89,6 +93,7 @@ impl Cli {
         match &self.command {
             None => self.report.run(context),
             Some(Command::Explain(command)) => command.run(context),
+            Some(Command::Fix(command)) => command.run(context),
             Some(Command::Baseline(command)) => command.run(context),
             Some(Command::Check(command)) => command.run(context),
             Some(Command::Stack(command)) => command.run(context),

@@ -220,5 +220,5 @@ fn size_with(program: &Program, future: &Future, sizes: &BTreeMap<FutureId, u64>
         };
         Some(Footprint { size, align: 1 })
     };
-    program.resized(future, &[], &changed).size
+    program.resized(future, &changed).size
 }

@@ -1,111 +1,242 @@
-//! An explanation as text.
+//! An explanation as text, on one screen unless all the states are asked for.
 
-use super::text::{FAINT, GOOD, Names, STRONG, WARNING, abbreviate, handle, paint, place, table};
-use super::wording;
-use crate::analysis::contents::Contents;
-use crate::analysis::explain::{Explanation, Link};
+use std::cmp::Reverse;
+
+use super::text::{
+    FAINT, GOOD, Names, STRONG, WARNING, abbreviate, count, handle, paint, place, table,
+};
+use super::{remedy, wording};
+use crate::analysis::advice::Advice;
+use crate::analysis::contents::Part;
+use crate::analysis::explain::{Await, Explanation, Link};
+use crate::analysis::routes::Frequency;
 use crate::model::Program;
 
-pub(crate) fn render(program: &Program, explanation: &Explanation) -> Vec<String> {
+const MOST_INSTANTIATIONS: usize = 3;
+const MOST_PARTS: usize = 5;
+const MOST_OTHER_STATES: usize = 5;
+/// A longer chain loses its middle.
+const MOST_LINKS: usize = 8;
+
+pub(crate) fn render(program: &Program, explanation: &Explanation, shows_all: bool) -> Vec<String> {
     let names = Names::of(program);
     let future = explanation.future;
-
     let title = format!(
-        "{} is {} bytes{}  {}",
+        "{} is {}{} bytes{}  {}",
         paint(STRONG, names.full(&future.name)),
+        if future.is_bound { "at least " } else { "" },
         future.size,
         handle(future),
         paint(FAINT, place(future.location.as_ref())),
     );
-    let has_awaits = !program.innermost(future).states.is_empty();
-    let mut lines = vec![title];
-    for state in &explanation.states {
-        lines.push(String::new());
-        lines.extend(contents(state, has_awaits, future.size));
+    let mut sections = vec![
+        [title]
+            .into_iter()
+            .chain(others(explanation, &names))
+            .collect(),
+    ];
+    let states = States {
+        has_awaits: !program.innermost(future).states.is_empty(),
+        width: future.size.to_string().len(),
+        most_parts: if shows_all { usize::MAX } else { MOST_PARTS },
+    };
+    let (whole, brief): (Vec<_>, Vec<_>) =
+        (explanation.states.iter()).partition(|state| shows_all || state.contents.is_largest);
+    sections.extend(whole.into_iter().map(|state| states.whole(state)));
+    sections.extend([
+        states.brief(brief),
+        chain(&explanation.chain, &names),
+        advice(explanation, &names),
+    ]);
+    sections.retain(|lines: &Vec<String>| !lines.is_empty());
+    sections.join(&String::new())
+}
+
+fn others(explanation: &Explanation, names: &Names) -> Vec<String> {
+    let others = &explanation.others;
+    let shown = others.iter().take(MOST_INSTANTIATIONS);
+    let mut lines: Vec<_> = shown
+        .map(|other| {
+            format!(
+                "  also as {}, {} bytes",
+                abbreviate(&names.full(&other.name)),
+                other.size
+            )
+        })
+        .collect();
+    if let Some(more @ 1..) = others.len().checked_sub(MOST_INSTANTIATIONS) {
+        lines.push(format!("  and in {}", count(more, "smaller instantiation")));
     }
-    lines.extend(chain(&explanation.chain, &names));
-    lines.extend(advice(explanation, &names));
     lines
 }
 
-fn contents(state: &Contents, has_awaits: bool, total: u64) -> Vec<String> {
-    let mut title = format!(
-        "{}: {} bytes",
-        wording::state_title(state, has_awaits),
-        state.size
-    );
-    if state.is_largest {
-        title = format!("{} {}", paint(STRONG, title), paint(WARNING, "<- largest"));
+struct States {
+    has_awaits: bool,
+    /// The same in every state's table, which keeps the numbers under each other.
+    width: usize,
+    most_parts: usize,
+}
+
+impl States {
+    fn title(&self, state: &Await) -> String {
+        let taken = state
+            .frequency
+            .map(|it| format!(" ({})", wording::frequency(it)));
+        wording::state_title(&state.contents, self.has_awaits) + &taken.unwrap_or_default()
     }
-    // The same width in every state's table keeps the numbers under each other.
-    let number = |size: u64| format!("{size:>0$}", total.to_string().len());
-    let parts = state.parts.iter().map(|part| {
-        let ty = abbreviate(&part.slot.type_name().unwrap_or_default());
-        vec![number(part.slot.size), wording::part_name(part), ty]
-    });
-    let overhead = vec![number(state.overhead), paint(FAINT, wording::OVERHEAD)];
-    [vec![title], table(1, parts.chain([overhead]))].concat()
+
+    fn number(&self, size: u64) -> String {
+        format!("{size:>0$}", self.width)
+    }
+
+    fn whole(&self, state: &Await) -> Vec<String> {
+        let contents = &state.contents;
+        let mut title = format!("{}: {} bytes", self.title(state), contents.size);
+        if contents.is_largest {
+            title = format!("{} {}", paint(STRONG, title), paint(WARNING, "<- largest"));
+        }
+        // A row for the rest is no shorter than one more part.
+        let fits = contents.parts.len().saturating_sub(1) <= self.most_parts;
+        let (shown, rest) = contents.parts.split_at(if fits {
+            contents.parts.len()
+        } else {
+            self.most_parts
+        });
+        let mut rows: Vec<_> = shown
+            .iter()
+            .map(|part| {
+                vec![
+                    self.number(part.slot.size),
+                    wording::part_name(part),
+                    type_of(part),
+                ]
+            })
+            .collect();
+        if !rest.is_empty() {
+            let size = rest.iter().map(|part| part.slot.size).sum();
+            rows.push(vec![
+                self.number(size),
+                paint(FAINT, format!("({} more)", rest.len())),
+            ]);
+        }
+        rows.push(vec![
+            self.number(contents.overhead),
+            paint(FAINT, wording::OVERHEAD),
+        ]);
+        [vec![title], table(1, rows)].concat()
+    }
+
+    /// A line each, for the largest.
+    fn brief(&self, mut states: Vec<&Await>) -> Vec<String> {
+        if states.is_empty() {
+            return Vec::new();
+        }
+        let title = match states.len() > MOST_OTHER_STATES {
+            true => format!(
+                "The largest {MOST_OTHER_STATES} of {} other states",
+                states.len()
+            ),
+            false => "Other states".to_owned(),
+        };
+        states.sort_by_key(|state| Reverse(state.contents.size));
+        let rows = states.into_iter().take(MOST_OTHER_STATES).map(|state| {
+            let heaviest = state.contents.parts.first().map(described);
+            vec![
+                self.number(state.contents.size),
+                self.title(state),
+                heaviest.unwrap_or_default(),
+            ]
+        });
+        let title = format!(
+            "{} {}",
+            paint(STRONG, title),
+            paint(FAINT, "(--states shows all they hold)")
+        );
+        [vec![title], table(1, rows)].concat()
+    }
+}
+
+fn type_of(part: &Part) -> String {
+    abbreviate(&part.slot.type_name().unwrap_or_default())
+}
+
+fn described(part: &Part) -> String {
+    match part.slot.ty {
+        Some(_) => format!("{}: {}", wording::part_name(part), type_of(part)),
+        None => wording::part_name(part),
+    }
 }
 
 fn chain(chain: &[Link], names: &Names) -> Vec<String> {
-    let Some(at_fault) = chain.last().and_then(|link| link.heaviest) else {
+    let (Some(first), Some(at_fault)) =
+        (chain.first(), chain.last().and_then(|link| link.heaviest))
+    else {
         return Vec::new();
     };
-    // Each row has the line, in the row above's future, that leads to it.
-    let first = chain.first().and_then(|link| link.future.location.as_ref());
-    let places = [first]
-        .into_iter()
-        .chain(chain.iter().map(|link| link.location));
     let futures = chain
         .iter()
+        .skip(1)
         .map(|link| (link.future.size, names.brief(&link.future.name)));
-    let ty = at_fault
-        .slot
-        .type_name()
-        .map(|ty| format!(": {}", abbreviate(&ty)));
-    let value = wording::part_name(&at_fault) + &ty.unwrap_or_default();
-    let steps = futures.chain([(at_fault.slot.size, paint(WARNING, value))]);
-    let rows = steps
-        .zip(places)
+    let held = futures.chain([(at_fault.slot.size, paint(WARNING, described(&at_fault)))]);
+    // Each row has the line, in the row above's future, that leads to it.
+    let mut rows: Vec<_> = held
+        .zip(chain)
         .enumerate()
-        .map(|(index, ((size, name), location))| {
-            let arrow = if index == 0 { "" } else { "-> " };
+        .map(|(index, ((size, name), holder))| {
+            let taken = holder
+                .frequency
+                .filter(|it| *it != Frequency::Always && index + 1 < chain.len());
+            let taken = taken.map(|it| format!(" ({})", wording::frequency(it)));
             vec![
                 size.to_string(),
-                format!("{arrow}{name}"),
-                paint(FAINT, place(location)),
+                format!("-> {name}"),
+                paint(FAINT, place(holder.location)) + &taken.unwrap_or_default(),
             ]
-        });
-    [
-        vec![String::new(), paint(STRONG, "Heaviest chain")],
-        table(1, rows),
-    ]
-    .concat()
+        })
+        .collect();
+    if let Some(skipped @ 2..) = rows.len().checked_sub(MOST_LINKS) {
+        let gap = vec![String::new(), paint(FAINT, format!("-> ({skipped} more)"))];
+        rows.splice(MOST_LINKS / 2..MOST_LINKS / 2 + skipped, [gap]);
+    }
+    let future = first.future;
+    rows.insert(
+        0,
+        vec![
+            future.size.to_string(),
+            names.brief(&future.name),
+            paint(FAINT, place(future.location.as_ref())),
+        ],
+    );
+    [vec![paint(STRONG, "Heaviest chain")], table(1, rows)].concat()
 }
 
 fn advice(explanation: &Explanation, names: &Names) -> Vec<String> {
     let future = explanation.future;
-    let mut lines = vec![String::new(), paint(STRONG, "What to do")];
-    for advice in &explanation.advice {
-        let text = wording::advice(advice, names).replace('\n', "\n      ");
-        let saved = future.size - advice.predicted;
-        let result = format!(
-            "{} -> about {} bytes (-{saved})",
-            future.size, advice.predicted
-        );
-        lines.extend([
-            format!("  - {text}"),
-            format!("    {}", paint(GOOD, result)),
-        ]);
-    }
+    let mut lines = vec![paint(STRONG, "What to do")];
+    lines.extend(
+        explanation
+            .advice
+            .iter()
+            .flat_map(|advice| advice_lines(advice, future.size, names)),
+    );
     if explanation.advice.is_empty() {
         lines.push("  No one change inside it would save much.".to_owned());
-        if future.is_worth_boxing() {
-            lines.push(format!(
-                "  To spare its callers: {}",
-                wording::boxing(future, names)
-            ));
-        }
     }
+    let last_resort = explanation.last_resort.iter();
+    lines.extend(
+        last_resort.map(|it| format!("  To spare its callers: {}", remedy::remedy(it, names))),
+    );
+    let unread = remedy::unread(explanation.unread.iter().map(|future| &future.name), names);
+    lines.extend(unread.map(|note| format!("{}: {note}", paint(WARNING, "warning"))));
     lines
+}
+
+/// `size` is the future's without it.
+pub(super) fn advice_lines(advice: &Advice, size: u64, names: &Names) -> [String; 2] {
+    let text = remedy::advice(advice, names).replace('\n', "\n      ");
+    let result = paint(GOOD, format!("{size} -> about {} bytes", advice.predicted));
+    [
+        format!("  - {text}"),
+        format!("    {result}; {}", remedy::cost(advice.cost)),
+    ]
 }

@@ -14,7 +14,7 @@ pub(crate) fn render(program: &Program, explanation: &Explanation) -> Vec<String
         "    classDef largest stroke:#d33,stroke-width:3px".to_owned(),
     ];
     let mut previous = "[*]".to_owned();
-    for (index, state) in explanation.states.iter().enumerate() {
+    for (index, state) in explanation.states.iter().map(|it| &it.contents).enumerate() {
         let id = format!("s{index}");
         // In quotes, the colon of `file:line` can stay as it is.
         let title = escape(&wording::state_title(state, has_awaits)).replace("#58;", ":");

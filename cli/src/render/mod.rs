@@ -3,9 +3,11 @@
 pub(crate) mod check;
 pub(crate) mod explain;
 mod finding;
+pub(crate) mod fix;
 pub(crate) mod github;
 pub(crate) mod json;
 pub(crate) mod mermaid;
+mod remedy;
 pub(crate) mod report;
 pub(crate) mod text;
 mod wording;

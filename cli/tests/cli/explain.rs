@@ -1,13 +1,13 @@
-//! `explain` accounts for every byte, and its advice does what it predicts.
+//! `explain` shows where the bytes are, on one screen.
 
 use serde_json::Value;
 
-use crate::project::{Project, items, line_of, names, text};
+use crate::project::{Project, holder, items, line_of, names, text};
 
-const ADVICE: &str = include_str!("../fixtures/advice.rs");
+pub(crate) const ADVICE: &str = include_str!("../fixtures/advice.rs");
 const SHAPES: &str = include_str!("../fixtures/shapes.rs");
 
-fn faults() -> Project {
+pub(crate) fn faults() -> Project {
     let project = Project::library(ADVICE);
     project
         .package(".", "app", "[dependencies]\ndependency.path = 'dependency'")
@@ -19,12 +19,12 @@ fn faults() -> Project {
     project
 }
 
-fn size(item: &Value) -> u64 {
+pub(crate) fn size(item: &Value) -> u64 {
     item["size"].as_u64().unwrap()
 }
 
 #[test]
-fn the_bytes_of_every_state_add_up() {
+fn the_largest_state_has_the_futures_size() {
     let project = Project::library(SHAPES);
     for name in [
         "two_states",
@@ -37,11 +37,6 @@ fn the_bytes_of_every_state_add_up() {
         let explanation = project.json(&["explain", name]);
         let states = items(&explanation["states"]);
         for state in states {
-            assert_eq!(
-                items(&state["fields"]).iter().map(size).sum::<u64>(),
-                size(state),
-                "{name}"
-            );
             assert!(size(state) <= size(&explanation), "{name}");
         }
         let largest = states.iter().filter(|state| state["largest"] == true);
@@ -104,84 +99,6 @@ fn the_chain_goes_into_a_dependency_down_to_the_value() {
 }
 
 #[test]
-fn a_local_is_called_unused_only_if_nothing_can_reach_it() {
-    let project = faults();
-    let cases = [
-        ("unused_after", "scope"),
-        ("unused_in_a_loop", "scope"),
-        ("used_after", "heap"),
-        ("lent_to_the_callee", "heap"),
-        ("lent_through_a_list", "heap"),
-    ];
-    for (name, kind) in cases {
-        assert_eq!(
-            project.json(&["explain", name])["advice"][0]["kind"],
-            kind,
-            "{name}"
-        );
-    }
-}
-
-#[test]
-fn following_the_advice_gives_the_predicted_size() {
-    let project = faults();
-    let scoped = "let sum = { let scratch = [1u8; 4096]; checksum(&scratch) };";
-    let cases = [
-        (
-            "unused_after",
-            "Scope `scratch`",
-            "let scratch = [1u8; 4096];\n    let sum = checksum(&scratch);",
-            scoped,
-        ),
-        (
-            "top",
-            "Move `kept`",
-            "kept = [1u8; 4096]",
-            "kept = vec![1u8; 4096].into_boxed_slice()",
-        ),
-        (
-            "top",
-            "`#[auto_box]` on `middle`",
-            "middle().await",
-            "Box::pin(middle()).await",
-        ),
-        (
-            "moved_on",
-            "in a block with the call",
-            "let parcel = [1u8; 4096].map(Some);\n    black_box(&parcel);\n    take(parcel).await;",
-            "{ let parcel = [1u8; 4096].map(Some); black_box(&parcel); take(parcel) }.await;",
-        ),
-        (
-            "by_value",
-            "stored twice",
-            "config: [u64; 128]",
-            "config: &[u64; 128]",
-        ),
-        (
-            "through_a_dependency",
-            "boxed(|| ..)",
-            "dependency::fetch(7u8)",
-            "Box::pin(dependency::fetch(7u8))",
-        ),
-    ];
-    for (name, phrase, from, to) in cases {
-        project.write("src/lib.rs", ADVICE);
-        let before = project.json(&["explain", name]);
-        let mut advice = items(&before["advice"]).iter();
-        let advice = advice
-            .find(|advice| text(&advice["text"]).contains(phrase))
-            .expect(phrase);
-        project.edit("src/lib.rs", from, to);
-        let after = size(&project.json(&["explain", name]));
-        let predicted = advice["predicted_size"].as_u64().unwrap();
-        assert!(
-            after < size(&before) * 2 / 3 && after.abs_diff(predicted) <= 8,
-            "{name}: {after}, not {predicted}"
-        );
-    }
-}
-
-#[test]
 fn the_chain_goes_through_an_impl_trait_argument() {
     let explanation = faults().json(&["explain", "pinning"]);
     let expected = ["app::pinning<{async used_after}>", "app::used_after"];
@@ -189,16 +106,6 @@ fn the_chain_goes_through_an_impl_trait_argument() {
     let fields = items(&explanation["states"][0]["fields"]);
     assert_eq!(fields[0]["type"], "({async used_after}, {async tick})");
     assert_eq!(fields[1]["type"], "{async used_after}");
-}
-
-#[test]
-fn states_of_equal_size_are_fixed_together() {
-    let output = faults().run(&["explain", "either"], 0);
-    output.says(&[
-        "Do all of these",
-        "on `used_after`",
-        "on `lent_to_the_callee`",
-    ]);
 }
 
 #[test]
@@ -242,24 +149,86 @@ fn an_ambiguous_or_unknown_name_lists_candidates() {
 }
 
 #[test]
-fn a_buffer_that_lies_before_the_arguments_can_be_moved_too() {
-    // rustc puts the first of these at the front of the layout, and the second behind `at`.
-    for length in [4096, 4095] {
-        let project = Project::library(&format!(
-            "async fn pause() {{}}
-            pub async fn read(at: usize) -> u8 {{ let b = [0u8; {length}]; pause().await; b[at] }}"
-        ));
-        let advice = &project.json(&["explain", "read"])["advice"][0];
-        assert_eq!(advice["kind"], "heap");
-        assert_eq!(advice["predicted_size"], 32);
-    }
-}
-
-#[test]
 fn the_line_of_an_await_names_its_future() {
     let project = Project::library("async fn pause() {}\npub async fn run() {\n pause().await;\n}");
     assert_eq!(
         project.json(&["explain", "src/lib.rs:3"])["name"],
         "app::run"
+    );
+}
+
+#[test]
+fn each_await_is_marked_by_how_often_it_is_taken() {
+    let source = include_str!("../fixtures/branches.rs");
+    let project = Project::library(source);
+    let mut marked = Vec::new();
+    for name in [
+        "after_errors",
+        "after_a_shortcut",
+        "loops",
+        "retries",
+        "serves",
+    ] {
+        for state in items(&project.json(&["explain", name])["states"]) {
+            marked.push((
+                state["line"].as_u64().unwrap(),
+                text(&state["taken"]).to_owned(),
+            ));
+        }
+    }
+    marked.sort();
+    let comments = (1..)
+        .zip(source.lines())
+        .filter_map(|(line, code)| Some((line, code.split_once(" // ")?.1.to_owned())));
+    assert_eq!(marked, Vec::from_iter(comments));
+}
+
+#[test]
+fn a_future_of_many_states_fits_a_screen_unless_all_are_asked_for() {
+    let turn = "let a = [0u8; 200]; leaf().await; std::hint::black_box(&a);\n";
+    let project = Project::library(&format!(
+        "async fn leaf() {{}}\npub async fn run() {{\n{}}}",
+        turn.repeat(50)
+    ));
+    let output = project.run(&["explain", "run"], 0);
+    output.says(&[
+        "(46 more)",
+        "The largest 5 of 49 other states",
+        "Scope `a`",
+        "The same for 45 more",
+    ]);
+    assert!(output.stdout.lines().count() <= 40, "{}", output.stdout);
+    let all = project.run(&["explain", "run", "--states"], 0).stdout;
+    assert_eq!(all.matches("(tag, flags and padding)").count(), 50);
+}
+
+#[test]
+fn a_generic_fn_is_shown_as_its_largest_instantiation_with_the_others() {
+    let project = Project::library(
+        "async fn hold<T>(value: T) {}
+        pub async fn run() { hold(1u8).await; hold([0u8; 500]).await; hold(1u64).await }",
+    );
+    let explanation = project.json(&["explain", "hold"]);
+    assert_eq!(explanation["name"], "app::hold<[u8; 500]>");
+    assert_eq!(
+        names(&explanation["instantiations"]),
+        ["app::hold<u64>", "app::hold<u8>"]
+    );
+    project
+        .run(&["explain", "hold@src/lib.rs:1"], 0)
+        .says(&["is 501 bytes", "also as hold<u64>, 16 bytes"]);
+}
+
+#[test]
+fn the_chain_goes_into_a_future_that_a_closure_captured() {
+    let project = Project::library(&format!(
+        "{}async fn later(make: impl FnOnce()) {{}}
+        pub async fn run() {{ let loading = load(); later(move || drop(loading)).await }}",
+        holder("load", 5000)
+    ));
+    let chain = &project.json(&["explain", "run"])["chain"];
+    assert_eq!(
+        names(chain),
+        ["app::run", "app::later<{closure}>", "app::load"]
     );
 }

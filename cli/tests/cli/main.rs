@@ -3,6 +3,7 @@
 //! The snapshots are of Rust 1.95 on x86-64 Linux. `--include-ignored` compares them, and
 //! `SNAPSHOTS=overwrite` updates them.
 
+mod advice;
 mod building;
 mod explain;
 mod guard;

@@ -3,12 +3,15 @@
 use serde_json::{Value, json};
 
 use super::{future, merge, place};
-use crate::analysis::advice::Fix;
-use crate::analysis::contents::{Contents, Part};
-use crate::analysis::explain::Explanation;
+use crate::analysis::advice::Advice;
+use crate::analysis::contents::Part;
+use crate::analysis::explain::{Await, Explanation};
+use crate::analysis::remedy::{Cost, Remedy};
+use crate::analysis::routes::Frequency;
+use crate::library;
 use crate::model::{Program, SlotKind};
 use crate::render::text::Names;
-use crate::render::wording;
+use crate::render::{remedy, wording};
 
 pub(crate) fn explanation(program: &Program, explanation: &Explanation) -> Value {
     let names = Names::of(program);
@@ -18,28 +21,79 @@ pub(crate) fn explanation(program: &Program, explanation: &Explanation) -> Value
             .map(|part| merge(field(&part), place(link.location)));
         merge(future(link.future), json!({ "holds": holds }))
     });
-    let advice = explanation.advice.iter().map(|advice| {
-        let kind = match advice.fix {
-            Fix::Scope { .. } => "scope",
-            Fix::Heap(_) => "heap",
-            Fix::Borrow(_) => "reference",
-            Fix::Box(_) => "box",
-        };
-        let text = wording::advice(advice, &names);
-        json!({ "kind": kind, "text": text, "predicted_size": advice.predicted })
-    });
+    let unread = explanation.unread.iter().map(|future| &future.name);
     let details = json!({
+        "instantiations": Value::from_iter(explanation.others.iter().copied().map(future)),
         "states": Value::from_iter(explanation.states.iter().map(state)),
         "chain": Value::from_iter(chain),
-        "advice": Value::from_iter(advice),
+        "advice": Value::from_iter(explanation.advice.iter().map(|it| advice(it, &names))),
+        "notes": Vec::from_iter(remedy::unread(unread, &names)),
     });
     merge(future(explanation.future), details)
 }
 
-fn state(state: &Contents) -> Value {
+pub(super) fn advice(advice: &Advice, names: &Names) -> Value {
+    json!({
+        "kind": advice.remedies.first().map(kind),
+        "text": remedy::advice(advice, names),
+        "predicted_size": advice.predicted,
+        "cost": cost(advice.cost),
+        "edits": Value::from_iter(advice.remedies.iter().map(edit)),
+    })
+}
+
+fn edit(remedy: &Remedy) -> Value {
+    let (value, before) = match remedy {
+        Remedy::Scope { value, before, .. } => (Some(value), before.as_ref()),
+        Remedy::Compact {
+            argument: value, ..
+        }
+        | Remedy::Borrow {
+            argument: value, ..
+        }
+        | Remedy::Heap(value) => (Some(value), None),
+        _ => (None, None),
+    };
+    let edit = json!({
+        "kind": kind(remedy),
+        "name": remedy.owner().to_string(),
+        "variable": value.and_then(|value| value.name.as_ref()),
+        "attribute": remedy.attribute(library::CRATE),
+        "before_line": before.map(|at| at.line),
+    });
+    merge(edit, place(remedy.location().as_ref()))
+}
+
+pub(super) fn kind(remedy: &Remedy) -> &'static str {
+    match remedy {
+        Remedy::Scope { .. } => "scope",
+        Remedy::Compact { .. } => "compact",
+        Remedy::Borrow { .. } => "reference",
+        Remedy::AutoBox { .. } | Remedy::BoxCall { .. } => "box",
+        Remedy::Heap(_) => "heap",
+    }
+}
+
+pub(super) fn cost(cost: Cost) -> &'static str {
+    match cost {
+        Cost::Nothing => "nothing",
+        Cost::Allocation(how_often) => frequency(how_often),
+    }
+}
+
+fn frequency(frequency: Frequency) -> &'static str {
+    match frequency {
+        Frequency::Sometimes => "sometimes",
+        Frequency::Always => "always",
+        Frequency::InLoop => "loop",
+    }
+}
+
+fn state(state: &Await) -> Value {
+    let (taken, state) = (state.frequency.map(frequency), &state.contents);
     let overhead = json!({ "name": wording::OVERHEAD, "type": "", "size": state.overhead, "kind": "overhead" });
     let fields = Value::from_iter(state.parts.iter().map(field).chain([overhead]));
-    let contents = json!({ "size": state.size, "largest": state.is_largest, "fields": fields });
+    let contents = json!({ "size": state.size, "largest": state.is_largest, "taken": taken, "fields": fields });
     merge(place(state.location), contents)
 }
 

@@ -1,6 +1,7 @@
 //! Results as JSON. Keys may be added within a version, but none is removed or changes meaning.
 
 pub(crate) mod explain;
+pub(crate) mod fix;
 
 use std::path::Path;
 
@@ -73,7 +74,7 @@ fn future(future: &Future) -> Value {
     let identity = json!({
         "name": future.name.to_string(),
         "size": future.size,
-        "returns": future.handle.map_or(future.size, |handle| handle.size),
+        "returns": future.returns(),
         "boxed": future.handle.is_some_and(|handle| handle.is_box),
         "package": future.package,
     });

@@ -1,0 +1,275 @@
+//! Edits the sources until their futures are small enough.
+//!
+//! Every plan is made on the model of the unedited code, and replaces the plan before it. What a
+//! trial shows goes into the next: edits to leave out, and how far off each prediction was.
+
+mod compile;
+pub(crate) mod dependency;
+mod files;
+pub(crate) mod outcome;
+mod patch;
+mod summary;
+pub(crate) mod target;
+mod trial;
+pub(crate) mod vcs;
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+
+use self::dependency::Dependency;
+use self::outcome::{Outcome, Rejected};
+use self::patch::Edit;
+use self::target::{FnKey, Target, largest_by_fn};
+use self::trial::{Culprit, Trial};
+use crate::analysis::advisor::Advisor;
+use crate::analysis::plan::{Goal, Plan, Step};
+use crate::analysis::remedy::Remedy;
+use crate::collect::Project;
+use crate::measure::{Measurement, Measurer};
+use crate::model::{Future, Program};
+use crate::workspace::Workspace;
+
+/// With the first. Once the target is met, more would only be for an edit less.
+const MOST_MEASUREMENTS: usize = 8;
+const MOST_MEASUREMENTS_ONCE_MET: usize = 4;
+const MOST_FAILED_BUILDS: usize = 12;
+
+pub(crate) struct Fixer<'a> {
+    project: &'a Project<'a>,
+    workspace: &'a Workspace<'a>,
+    advisor: Advisor<'a>,
+    target: Target,
+    may_allocate: bool,
+    /// By how many bytes each fn has come out larger than predicted, at worst.
+    errors: BTreeMap<FnKey, i64>,
+    /// Edits to make in their plainer form, and edits to leave out.
+    simplified: Vec<Remedy>,
+    rejected: Vec<Rejected>,
+    without_boxes: RefCell<BTreeSet<Dependency>>,
+    measurements: usize,
+}
+
+/// A plan, as edits in the order of its steps.
+#[derive(Default)]
+struct Attempt {
+    plan: Plan,
+    edits: Vec<Edit>,
+}
+
+/// An attempt that compiled and was measured.
+struct Verified {
+    attempt: Attempt,
+    excess: u64,
+    summary: summary::Sizes,
+}
+
+impl<'a> Fixer<'a> {
+    pub(crate) fn new(
+        project: &'a Project,
+        workspace: &'a Workspace,
+        program: &'a Program,
+        target: Target,
+        may_allocate: bool,
+    ) -> Self {
+        Fixer {
+            project,
+            workspace,
+            advisor: Advisor::new(program, workspace),
+            target,
+            may_allocate,
+            errors: BTreeMap::new(),
+            simplified: Vec::new(),
+            rejected: Vec::new(),
+            without_boxes: RefCell::default(),
+            measurements: 1,
+        }
+    }
+
+    pub(crate) fn dry_run(self) -> Result<Outcome> {
+        let attempt = self.plan();
+        let sizes = self.predicted(&attempt.plan);
+        let mode = self.diff(&attempt)?;
+        let undeclared = undeclared(&attempt);
+        Ok(self.outcome(attempt, sizes, mode, undeclared))
+    }
+
+    pub(crate) fn fix(mut self, measurer: &Measurer) -> Result<Outcome> {
+        let program = self.advisor.program;
+        let mut best = Verified {
+            attempt: Attempt::default(),
+            excess: self.target.excess(program),
+            summary: self.measured(&self.advisor),
+        };
+        let mut next = self.plan();
+        let mut trial = Trial::new(self.project)?;
+        let (mut tried, mut failed_builds) = (vec![Vec::new()], 0);
+        while undeclared(&next).is_empty()
+            && failed_builds < MOST_FAILED_BUILDS
+            && self.is_worth_trying(&next, &best)
+            && !tried.contains(&next.remedies())
+        {
+            tried.push(next.remedies());
+            if let Err(Culprit { index, error }) = trial.apply(&next.edits)? {
+                self.reject(&next.plan.steps[index].remedy, Some(error));
+                failed_builds += 1;
+            } else if let Some(verified) = self.verify(next, &measurer.measure()?)?
+                && verified.rank() < best.rank()
+            {
+                best = verified;
+            }
+            next = self.plan();
+        }
+        let missing = if best.excess > 0 {
+            undeclared(&next)
+        } else {
+            BTreeSet::new()
+        };
+        trial.keep(&best.attempt.edits)?;
+        Ok(self.outcome(best.attempt, best.summary, outcome::Mode::Applied, missing))
+    }
+
+    fn is_worth_trying(&self, next: &Attempt, best: &Verified) -> bool {
+        match best.excess {
+            0 => {
+                self.measurements < MOST_MEASUREMENTS_ONCE_MET
+                    && next.plan.price < best.attempt.plan.price
+            }
+            _ => self.measurements < MOST_MEASUREMENTS,
+        }
+    }
+
+    fn plan(&self) -> Attempt {
+        let goal = |future: &Future| {
+            let error = self.errors.get(&FnKey::of(future)).copied().unwrap_or(0);
+            Goal {
+                future: future.id,
+                limit: self.target.size.saturating_add_signed(-error),
+            }
+        };
+        let goals: Vec<_> = self
+            .target
+            .futures(self.advisor.program)
+            .into_iter()
+            .map(goal)
+            .collect();
+        let mut plan = self.advisor.plan(&goals, &|remedy| self.is_allowed(remedy));
+        for step in &mut plan.steps {
+            if self
+                .simplified
+                .iter()
+                .any(|it| it.is_same_edit(&step.remedy))
+            {
+                step.remedy = step.remedy.plainer().unwrap_or(step.remedy.clone());
+            }
+        }
+        let edits = plan
+            .steps
+            .iter()
+            .map(|step| Edit::of(&step.remedy, self.workspace));
+        let edits = edits.map(|edit| edit.expect("only a remedy with an edit is allowed"));
+        Attempt {
+            edits: edits.collect(),
+            plan,
+        }
+    }
+
+    fn is_allowed(&self, remedy: &Remedy) -> bool {
+        let is_rejected = self
+            .rejected
+            .iter()
+            .any(|it| it.remedy.is_same_edit(remedy));
+        if is_rejected || (remedy.allocates() && !self.may_allocate) {
+            return false;
+        }
+        let Some(edit) = Edit::of(remedy, self.workspace).filter(|edit| !edit.file.is_read_only())
+        else {
+            return false;
+        };
+        let is_possible = edit.dependency.can_box || !remedy.allocates();
+        self.without_boxes
+            .borrow_mut()
+            .extend((!is_possible).then_some(edit.dependency));
+        is_possible
+    }
+
+    /// Learns from a measurement. `None` if an edit in it did nothing.
+    fn verify(&mut self, attempt: Attempt, measurement: &Measurement) -> Result<Option<Verified>> {
+        self.measurements += 1;
+        let (before, after) = (self.advisor.program, &measurement.program);
+        let all = largest_by_fn(after.listed(), Future::returns);
+        // Another macro can swallow an attribute.
+        let is_idle = |step: &&Step| {
+            let Remedy::AutoBox { function, .. } = &step.remedy else {
+                return false;
+            };
+            let mut same = before
+                .listed()
+                .into_iter()
+                .filter(|it| it.name == function.name);
+            same.all(|future| {
+                all.get(&FnKey::of(future))
+                    .is_some_and(|(now, _)| now.handle.is_none() && now.size >= future.size)
+            })
+        };
+        let idle: Vec<_> = attempt
+            .plan
+            .steps
+            .iter()
+            .filter(is_idle)
+            .map(|step| &step.remedy)
+            .collect();
+        if !idle.is_empty() {
+            idle.into_iter()
+                .for_each(|remedy| self.reject(remedy, None));
+            return Ok(None);
+        }
+
+        let predicted = largest_by_fn(self.target.futures(before), |future| {
+            attempt.plan.predicted[&future.id]
+        });
+        for (key, (_, predicted)) in predicted {
+            if let Some((_, real)) = all.get(&key) {
+                let error = real.cast_signed() - predicted.cast_signed();
+                let known = self.errors.entry(key).or_insert(error);
+                *known = error.max(*known);
+            }
+        }
+        let workspace = Workspace::new(self.project, &measurement.setup)?;
+        Ok(Some(Verified {
+            attempt,
+            excess: self.target.excess(after),
+            summary: self.measured(&Advisor::new(after, &workspace)),
+        }))
+    }
+
+    fn reject(&mut self, remedy: &Remedy, error: Option<String>) {
+        let remedy = remedy.clone();
+        match remedy.plainer() {
+            Some(_) => self.simplified.push(remedy),
+            None => self.rejected.push(Rejected { remedy, error }),
+        }
+    }
+}
+
+impl Attempt {
+    fn remedies(&self) -> Vec<Remedy> {
+        self.plan
+            .steps
+            .iter()
+            .map(|step| step.remedy.clone())
+            .collect()
+    }
+}
+
+impl Verified {
+    fn rank(&self) -> impl Ord {
+        (self.excess, self.attempt.plan.price)
+    }
+}
+
+fn undeclared(attempt: &Attempt) -> BTreeSet<Dependency> {
+    let dependencies = attempt.edits.iter().map(|edit| &edit.dependency);
+    dependencies.filter(|it| !it.is_declared).cloned().collect()
+}

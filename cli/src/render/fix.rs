@@ -1,0 +1,198 @@
+//! What `fix` did, as text.
+
+use super::explain::advice_lines;
+use super::remedy;
+use super::text::{ERROR, FAINT, GOOD, Names, STRONG, WARNING, count, paint, place, table};
+use crate::analysis::remedy::Remedy;
+use crate::fix::dependency::Dependency;
+use crate::fix::outcome::{Made, Mode, Outcome};
+use crate::library;
+use crate::model::Program;
+use crate::workspace::Allocator;
+
+const MOST_SIZES: usize = 10;
+
+pub(crate) fn render(program: &Program, outcome: &Outcome) -> Vec<String> {
+    let names = Names::of(program);
+    let mut sections = Vec::new();
+    if let Mode::DryRun { diff } = &outcome.mode {
+        sections.push(diff.split_terminator('\n').map(str::to_owned).collect());
+    }
+    sections.extend([
+        edits(program, outcome, &names),
+        sizes(outcome, &names),
+        left(outcome, &names),
+    ]);
+    let notes = notes(program, outcome)
+        .into_iter()
+        .map(|note| format!("{}: {note}", paint(WARNING, "note")));
+    sections.push(notes.chain([verdict(outcome)]).collect());
+    sections.retain(|lines| !lines.is_empty());
+    sections.join(&String::new())
+}
+
+fn edits(program: &Program, outcome: &Outcome, names: &Names) -> Vec<String> {
+    let edit = |made: &Made| {
+        let owner = remedy::definition(made.step.remedy.owner(), names);
+        let what = match &made.step.remedy {
+            Remedy::BoxCall { sites, .. } => {
+                format!("around {} in `{owner}`", remedy::calls(sites))
+            }
+            _ => format!("on `{owner}`"),
+        };
+        [
+            format!(
+                "{}  {} {what}",
+                place(Some(&made.location)),
+                paint(STRONG, &made.code)
+            ),
+            format!("    {}", paint(FAINT, reason(program, made, names))),
+        ]
+    };
+    outcome.edits.iter().flat_map(edit).collect()
+}
+
+pub(super) fn reason(program: &Program, made: &Made, names: &Names) -> String {
+    let fault = match &made.step.remedy {
+        Remedy::Compact { argument, .. } => format!(
+            "stores `{}` once; ",
+            argument.name.as_deref().unwrap_or_default()
+        ),
+        _ => String::new(),
+    };
+    let mut needing: Vec<_> = made
+        .step
+        .needed_by
+        .iter()
+        .map(|id| names.brief(&program[*id].name))
+        .collect();
+    needing.dedup();
+    let needed = match &needing[..] {
+        [] => String::new(),
+        [only] => format!("needed for `{only}`; "),
+        [first, others @ ..] => format!("needed for `{first}` and {} more; ", others.len()),
+    };
+    format!("{fault}{needed}{}", remedy::cost(made.step.cost))
+}
+
+fn sizes(outcome: &Outcome, names: &Names) -> Vec<String> {
+    if outcome.edits.is_empty() {
+        return Vec::new();
+    }
+    let after = match outcome.mode {
+        Mode::Applied => "after",
+        Mode::DryRun { .. } => "predicted",
+    };
+    let header = ["before", after, ""]
+        .map(|title| paint(STRONG, title))
+        .to_vec();
+    let rows = outcome.sizes.iter().take(MOST_SIZES).map(|it| {
+        vec![
+            it.before.to_string(),
+            it.after.to_string(),
+            names.brief(&it.name),
+        ]
+    });
+    let more = outcome
+        .sizes
+        .len()
+        .checked_sub(MOST_SIZES)
+        .filter(|more| *more > 0);
+    let more = more.map(|more| {
+        vec![
+            String::new(),
+            String::new(),
+            paint(FAINT, format!("and {more} more")),
+        ]
+    });
+    table(2, [header].into_iter().chain(rows).chain(more))
+}
+
+fn left(outcome: &Outcome, names: &Names) -> Vec<String> {
+    let mut lines = Vec::new();
+    for left in &outcome.left {
+        let (name, at) = (
+            paint(STRONG, names.brief(&left.name)),
+            place(left.location.as_ref()),
+        );
+        lines.push(format!(
+            "{name} still returns {} bytes  {}",
+            left.size,
+            paint(FAINT, at)
+        ));
+        lines.extend(
+            left.advice
+                .iter()
+                .flat_map(|advice| advice_lines(advice, left.size, names)),
+        );
+    }
+    lines
+}
+
+pub(super) fn notes(program: &Program, outcome: &Outcome) -> Vec<String> {
+    let names = &Names::of(program);
+    let rejected = outcome.rejected.iter().map(|rejected| {
+        let why = match &rejected.error {
+            Some(error) => format!("the compiler says \"{error}\""),
+            None => "it had no effect".to_owned(),
+        };
+        format!(
+            "left out, as {why}: {}",
+            remedy::remedy(&rejected.remedy, names)
+        )
+    });
+    let undeclared = outcome.undeclared.iter().map(|it| {
+        format!("the edits need `{}` to depend on {}; add this under [dependencies] in its Cargo.toml:\n    {}", it.package, library::PACKAGE, line_to_add(it))
+    });
+    let without_boxes = outcome
+        .without_boxes
+        .iter()
+        .filter(|_| outcome.still_over() > 0)
+        .map(|it| {
+            format!(
+                "`{}` gets no box, as it depends on {} without the feature `alloc`",
+                it.package,
+                library::PACKAGE
+            )
+        });
+    let unread = remedy::unread(outcome.unread.iter(), names);
+    rejected
+        .chain(without_boxes)
+        .chain(unread)
+        .chain(undeclared)
+        .collect()
+}
+
+fn line_to_add(dependency: &Dependency) -> String {
+    let (name, version) = (library::PACKAGE, env!("CARGO_PKG_VERSION"));
+    let features = match dependency.allocator {
+        Allocator::Std => return format!("{name} = \"{version}\""),
+        Allocator::Alloc => ", features = [\"alloc\"]",
+        Allocator::None => "",
+    };
+    format!("{name} = {{ version = \"{version}\", default-features = false{features} }}")
+}
+
+fn verdict(outcome: &Outcome) -> String {
+    let (target, edits) = (outcome.target, count(outcome.edits.len(), "edit"));
+    let were_over = count(outcome.sizes.len(), "fn");
+    let done = match outcome.mode {
+        _ if outcome.edits.is_empty() => "Nothing was changed".to_owned(),
+        Mode::Applied => format!("Made {edits}"),
+        Mode::DryRun { .. } => format!("Nothing was changed; with {edits}"),
+    };
+    match outcome.still_over() {
+        0 if outcome.sizes.is_empty() => paint(
+            GOOD,
+            format!("{done}: no fn returns more than {target} bytes"),
+        ),
+        0 => paint(
+            GOOD,
+            format!("{done}: {were_over} over {target} bytes before, and none after"),
+        ),
+        over => paint(
+            ERROR,
+            format!("{done}: {} still over {target} bytes", count(over, "fn")),
+        ),
+    }
+}

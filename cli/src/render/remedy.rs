@@ -1,0 +1,194 @@
+//! Advice in words. What to do, where, and at what cost is decided by the time it gets here.
+
+use super::text::{Names, abbreviate, place};
+use crate::analysis::advice::Advice;
+use crate::analysis::code::CallSite;
+use crate::analysis::remedy::{Cost, Remedy, Scoping, Value};
+use crate::analysis::routes::Frequency;
+use crate::library;
+use crate::name::Name;
+use crate::ty::Segment;
+
+/// Of remedies to apply together, the others are only counted.
+const MOST_TOGETHER: usize = 4;
+
+/// Several lines if it has several remedies.
+pub(super) fn advice(advice: &Advice, names: &Names) -> String {
+    let shown = advice.remedies.iter().take(MOST_TOGETHER);
+    let mut lines: Vec<_> = shown.map(|it| remedy(it, names)).collect();
+    if let Some(more @ 1..) = advice.remedies.len().checked_sub(MOST_TOGETHER) {
+        lines.push(format!(
+            "The same for {more} more (--format json lists them)."
+        ));
+    }
+    if lines.len() > 1 {
+        lines.insert(0, "Do all of these:".to_owned());
+    }
+    let branch = advice.branch.as_ref().map(|branch| {
+        let awaited = names.brief(&branch.awaited);
+        format!(
+            " Only some calls await `{awaited}`, at {}.",
+            place(Some(&branch.location))
+        )
+    });
+    lines.join("\n") + &branch.unwrap_or_default()
+}
+
+pub(super) fn cost(cost: Cost) -> &'static str {
+    match cost {
+        Cost::Nothing => "costs nothing",
+        Cost::Allocation(Frequency::Sometimes) => "costs an allocation on some calls",
+        Cost::Allocation(Frequency::Always) => "costs an allocation on each call",
+        Cost::Allocation(Frequency::InLoop) => "costs an allocation on each turn of a loop",
+    }
+}
+
+pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
+    let quoted = |name: &Name| format!("`{}`", definition(name, names));
+    let owner = quoted(remedy.owner());
+    let at = place(remedy.location().as_ref());
+    let attribute = remedy.attribute(library::CRATE).unwrap_or_default();
+    match remedy {
+        Remedy::Scope {
+            value: it,
+            before,
+            by,
+            outliving,
+        } => {
+            let (value, before) = (value(it), place(before.as_ref()));
+            let keep = match &outliving[..] {
+                [] => String::new(),
+                guards => format!(
+                    " Declare `{}` outside it, to be dropped when it is now.",
+                    guards.join("` and `")
+                ),
+            };
+            let scope = match by {
+                Scoping::Block => format!(
+                    "Scope {value} in a block that ends before the await at {before}: it is not used after that."
+                ),
+                Scoping::BlockWithCall => format!(
+                    "Scope {value} in a block with the call at {before}, as in `{{ ..; f(value) }}.await`: \
+                     a value that was borrowed keeps its room even after a move."
+                ),
+                Scoping::Statement => format!(
+                    "End the statement that makes {value} before the await at {before}: \
+                     take what you need from it in a `let` of its own."
+                ),
+                Scoping::OwnFn => format!(
+                    "Move {value} and the awaits that need it into an async fn of their own: \
+                     it is not used after the await at {before}."
+                ),
+            };
+            scope + &keep
+        }
+        Remedy::Compact {
+            argument,
+            is_future,
+            is_stored_twice,
+            ..
+        } => {
+            let name = argument.name.as_deref().unwrap_or_default();
+            let what = if *is_future {
+                "the future passed as"
+            } else {
+                "its argument"
+            };
+            let how = if *is_stored_twice {
+                "twice"
+            } else {
+                "for all its life"
+            };
+            format!(
+                "Put `{attribute}` on {owner} ({at}): it stores {what} `{name}` ({} bytes) {how}.",
+                argument.size
+            )
+        }
+        Remedy::Borrow {
+            argument,
+            callees,
+            copies,
+        } => {
+            let fns: Vec<_> = [&argument.owner]
+                .into_iter()
+                .chain(callees)
+                .map(quoted)
+                .collect();
+            let stored = match copies {
+                1 => "it keeps its room until the future ends".to_owned(),
+                2 => "it is stored twice".to_owned(),
+                times => format!("it is stored {times} times"),
+            };
+            format!(
+                "Pass {} by reference to {}, if the callers can lend it: {stored}.",
+                value(argument),
+                fns.join(", then ")
+            )
+        }
+        Remedy::AutoBox { .. } => format!("Put `{attribute}` on {owner} ({at})."),
+        Remedy::BoxCall { sites, .. } => {
+            let wrapper = match sites.iter().all(|site| site.fits_a_closure) {
+                true => format!("{}::boxed(|| ..)", library::CRATE),
+                false => "Box::pin(..)".to_owned(),
+            };
+            format!("Wrap {} in {owner} ({at}) in `{wrapper}`.", calls(sites))
+        }
+        Remedy::Heap(it) if it.is_array() => format!(
+            "Move {} of {owner} to the heap with `vec![..]`: `Box::new([..])` would build it on the stack first.",
+            value(it)
+        ),
+        Remedy::Heap(it) => format!("Move {} of {owner} to the heap, in a `Box`.", value(it)),
+    }
+}
+
+/// An edit is to the code of all the instantiations of a fn.
+pub(super) fn definition(name: &Name, names: &Names) -> String {
+    let mut name = name.clone();
+    for segment in &mut name.item.0 {
+        if let Segment::Named { args, .. } = segment {
+            args.clear();
+        }
+    }
+    names.brief(&name)
+}
+
+pub(super) fn calls(sites: &[CallSite]) -> String {
+    match (
+        sites.first().and_then(|site| site.callee.as_ref()),
+        sites.len(),
+    ) {
+        (None, _) => "the async block".to_owned(),
+        (Some(callee), 1) => format!("the call of `{callee}`"),
+        (Some(callee), count) => format!("the {count} calls of `{callee}`"),
+    }
+}
+
+fn value(value: &Value) -> String {
+    let what = match (&value.name, &value.ty) {
+        (Some(name), _) => format!("`{name}`"),
+        (None, Some(ty)) => format!("the temporary `{}`", abbreviate(&ty.short().to_string())),
+        (None, None) => "the temporary".to_owned(),
+    };
+    match &value.location {
+        Some(at) => format!("{what} ({} bytes, {})", value.size, place(Some(at))),
+        None => format!("{what} ({} bytes)", value.size),
+    }
+}
+
+/// For when some fns' MIR dumps are missing or cannot be read.
+pub(super) fn unread<'a>(unread: impl Iterator<Item = &'a Name>, names: &Names) -> Option<String> {
+    let mut unread: Vec<_> = unread
+        .map(|name| format!("`{}`", names.brief(name)))
+        .collect();
+    if unread.len() > MOST_TOGETHER {
+        let more = unread.drain(MOST_TOGETHER..).count();
+        unread.push(format!("{more} more"));
+    }
+    (!unread.is_empty()).then(|| {
+        format!(
+            "the compiler's MIR dump is missing or unreadable for {}, so there may be better advice: \
+             no local there is scoped, and each await counts as always taken",
+            unread.join(", ")
+        )
+    })
+}

@@ -1,0 +1,249 @@
+//! One source file: where its fns and macros are.
+
+use std::ops::{Range, RangeInclusive};
+use std::path::PathBuf;
+
+use proc_macro2::LineColumn;
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Attribute, Block, ReturnType, Type, Visibility};
+
+use super::allocator::arguments;
+use crate::analysis::code::Signature;
+use crate::span::Span;
+
+/// The macros that are known only to run the futures that they are given. Another might print or
+/// match on their code.
+const TRANSPARENT_MACROS: [&str; 6] = [
+    "join",
+    "pin",
+    "pin_mut",
+    "select",
+    "select_biased",
+    "try_join",
+];
+
+/// The attributes that make an async fn a program, a test or a task.
+const ENTRY_POINTS: [&str; 3] = ["main", "task", "test"];
+
+/// Generators say so within this many lines.
+const HEADER_LINES: usize = 5;
+
+pub(crate) struct SourceFile {
+    /// With all links resolved.
+    pub path: PathBuf,
+    pub text: String,
+    line_starts: Vec<usize>,
+    /// Each before those inside it.
+    fns: Vec<FnItem>,
+    /// The definitions of macros, and what other macros are given that we cannot read.
+    opaque: Vec<Range<usize>>,
+}
+
+struct FnItem {
+    name: String,
+    lines: RangeInclusive<usize>,
+    /// The offset of its first token after the attributes.
+    start: usize,
+    signature: Signature,
+}
+
+impl SourceFile {
+    pub(super) fn parse(path: PathBuf, text: String) -> SourceFile {
+        // Both rustc and syn count columns from after a byte order mark.
+        let first = text.len() - text.trim_start_matches('\u{feff}').len();
+        let later = text.match_indices('\n').map(|(at, _)| at + 1);
+        let mut file = SourceFile {
+            path,
+            line_starts: [first].into_iter().chain(later).collect(),
+            text,
+            fns: Vec::new(),
+            opaque: Vec::new(),
+        };
+        match syn::parse_file(&file.text) {
+            Ok(syntax) => Indexer {
+                file: &mut file,
+                is_of_trait: false,
+            }
+            .visit_file(&syntax),
+            Err(_) => file.opaque.push(0..file.text.len()),
+        }
+        file
+    }
+
+    pub(super) fn is_generated(&self) -> bool {
+        let mut header = self.text.lines().take(HEADER_LINES).map(str::to_lowercase);
+        header.any(|line| line.contains("@generated") || line.contains("do not edit"))
+    }
+
+    pub(crate) fn is_read_only(&self) -> bool {
+        fs_err::metadata(&self.path).is_ok_and(|it| it.permissions().readonly())
+    }
+
+    /// With its line end.
+    pub(crate) fn line(&self, line: usize) -> &str {
+        let rest = self.offset(line, 0).map_or("", |start| &self.text[start..]);
+        rest.split_inclusive('\n').next().unwrap_or_default()
+    }
+
+    pub(crate) fn line_start(&self, offset: usize) -> usize {
+        self.line_starts[self.line_starts.partition_point(|start| *start <= offset) - 1]
+    }
+
+    pub(crate) fn range(&self, span: &Span) -> Option<Range<usize>> {
+        let start = self.offset(span.line, span.column.checked_sub(1)?)?;
+        let end = self.offset(span.end_line, span.end_column.checked_sub(1)?)?;
+        (start <= end).then_some(start..end)
+    }
+
+    /// Whether an edit there changes one piece of code, in a known way.
+    pub(crate) fn is_plain_code(&self, offset: usize) -> bool {
+        !self.opaque.iter().any(|range| range.contains(&offset))
+    }
+
+    /// Where an attribute goes on the fn `name` at `line`.
+    pub(crate) fn fn_start(&self, name: &str, line: usize) -> Option<usize> {
+        Some(self.fn_at(name, line)?.start)
+    }
+
+    /// Of a fn in the user's own macro we know only its line.
+    pub(super) fn signature(&self, name: &str, line: usize) -> Option<Signature> {
+        let in_macro = || {
+            let at = self.line(line).find("async fn ")?;
+            (!self.is_plain_code(self.offset(line, 0)? + at)).then_some(Signature {
+                is_async: true,
+                is_of_trait: true,
+                ..Signature::default()
+            })
+        };
+        self.fn_at(name, line)
+            .map(|it| it.signature)
+            .or_else(in_macro)
+    }
+
+    fn fn_at(&self, name: &str, line: usize) -> Option<&FnItem> {
+        self.fns
+            .iter()
+            .rfind(|it| it.lines.contains(&line) && it.name == name)
+    }
+
+    /// `column` counts characters, from 0.
+    fn offset(&self, line: usize, column: usize) -> Option<usize> {
+        let start = *self.line_starts.get(line.checked_sub(1)?)?;
+        let offsets = self.text[start..].char_indices().map(|(at, _)| start + at);
+        offsets.chain([self.text.len()]).nth(column)
+    }
+}
+
+struct Indexer<'a> {
+    file: &'a mut SourceFile,
+    is_of_trait: bool,
+}
+
+impl Indexer<'_> {
+    fn offset(&self, at: LineColumn) -> usize {
+        self.file
+            .offset(at.line, at.column)
+            .unwrap_or(self.file.text.len())
+    }
+
+    fn add(
+        &mut self,
+        attributes: &[Attribute],
+        visibility: &Visibility,
+        sig: &syn::Signature,
+        body: &Block,
+        is_of_trait: bool,
+    ) {
+        let returns_impl =
+            matches!(&sig.output, ReturnType::Type(_, ty) if matches!(**ty, Type::ImplTrait(_)));
+        if sig.asyncness.is_none() && !returns_impl {
+            return;
+        }
+        let metas = attributes.iter().flat_map(|it| {
+            arguments(it, "cfg_attr")
+                .into_iter()
+                .skip(1)
+                .chain([it.meta.clone()])
+        });
+        let names: Vec<String> = metas
+            .filter_map(|meta| Some(meta.path().segments.last()?.ident.to_string()))
+            .collect();
+        let has = |name: &str| names.iter().any(|it| it == name);
+        let start = match visibility {
+            Visibility::Inherited => sig.span().start(),
+            visibility => visibility.span().start(),
+        };
+        let first_line = attributes
+            .first()
+            .map_or(start, |it| it.span().start())
+            .line
+            .min(start.line);
+        self.file.fns.push(FnItem {
+            name: sig.ident.unraw().to_string(),
+            lines: first_line..=body.brace_token.span.close().end().line,
+            start: self.offset(start),
+            signature: Signature {
+                is_async: sig.asyncness.is_some(),
+                is_of_trait,
+                is_entry_point: ENTRY_POINTS.into_iter().any(has),
+                has_auto_box: has("auto_box"),
+                has_compact: has("compact"),
+                has_budget: has("size_budget"),
+            },
+        });
+    }
+}
+
+impl Visit<'_> for Indexer<'_> {
+    fn visit_item_fn(&mut self, item: &syn::ItemFn) {
+        self.add(&item.attrs, &item.vis, &item.sig, &item.block, false);
+        visit::visit_item_fn(self, item);
+    }
+
+    fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
+        let outer = std::mem::replace(&mut self.is_of_trait, item.trait_.is_some());
+        visit::visit_item_impl(self, item);
+        self.is_of_trait = outer;
+    }
+
+    fn visit_impl_item_fn(&mut self, item: &syn::ImplItemFn) {
+        self.add(
+            &item.attrs,
+            &item.vis,
+            &item.sig,
+            &item.block,
+            self.is_of_trait,
+        );
+        visit::visit_impl_item_fn(self, item);
+    }
+
+    fn visit_trait_item_fn(&mut self, item: &syn::TraitItemFn) {
+        if let Some(body) = &item.default {
+            self.add(&item.attrs, &Visibility::Inherited, &item.sig, body, true);
+        }
+        visit::visit_trait_item_fn(self, item);
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        let name = call
+            .path
+            .segments
+            .last()
+            .map(|it| it.ident.to_string())
+            .unwrap_or_default();
+        let items = call
+            .parse_body::<syn::File>()
+            .ok()
+            .filter(|_| name != "macro_rules");
+        if let Some(items) = items {
+            self.visit_file(&items);
+        } else if !TRANSPARENT_MACROS.contains(&&*name) {
+            let span = call.delimiter.span().join();
+            self.file
+                .opaque
+                .push(self.offset(span.start())..self.offset(span.end()));
+        }
+    }
+}

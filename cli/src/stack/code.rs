@@ -41,8 +41,16 @@ pub(crate) struct Item {
 #[derive(Clone, Copy, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 pub(crate) struct Mention {
     pub symbol: Symbol,
-    /// Where the address is in the vtable that mentions it, in bytes.
-    pub offset: Option<u32>,
+    pub table: Table,
+}
+
+/// The kind of constant that has an address, with its place there in bytes.
+#[derive(Clone, Copy, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
+pub(crate) enum Table {
+    Vtable(u32),
+    /// Four pointers, as a waker has.
+    Waker,
+    Other,
 }
 
 #[derive(Deserialize, Serialize)]

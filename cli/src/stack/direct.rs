@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
 use super::graph::{Defined, Graph, Id, components};
-use super::pointers::{Purpose, Target};
+use super::pointers::{Purpose, Runtimes, Target};
 
 /// The call graph without cycles: the fns of one count as a group, and each of them once.
 pub(super) struct Direct<'a> {
@@ -24,6 +24,7 @@ struct Group {
     has_own_code: bool,
     is_cycle: bool,
     doubts: Doubts,
+    runtimes: Runtimes,
     calls: Vec<(Target, Stop)>,
 }
 
@@ -44,6 +45,7 @@ pub(super) struct Reach {
     /// The fns whose address it gets, each with the deepest place where it does.
     pub pointers: BTreeMap<(Target, Id), Stop>,
     pub doubts: Doubts,
+    pub runtimes: Runtimes,
 }
 
 /// The end of a path.
@@ -118,6 +120,7 @@ impl<'a> Direct<'a> {
             calls: BTreeMap::new(),
             pointers: BTreeMap::new(),
             doubts: Doubts::default(),
+            runtimes: Runtimes::default(),
         };
         for index in self.walk(start, 0) {
             let (group, arrival) = (&self.groups[index], self.arrivals[index]);
@@ -133,6 +136,7 @@ impl<'a> Direct<'a> {
                 is_users: false,
             };
             reach.doubts.add(&group.doubts);
+            reach.runtimes.add(group.runtimes);
             // Of two paths as deep, the one that goes on into precompiled code says more.
             if depth >= reach.deepest.depth
                 && self.graph.calls[group.members[0]].what.mangled().is_some()
@@ -243,8 +247,9 @@ impl Group {
             .map(|cycle| Doubts::of_cycle(cycle, has_own_code))
             .unwrap_or_default();
 
-        let mut calls = Vec::new();
+        let (mut calls, mut runtimes) = (Vec::new(), Runtimes::default());
         for (id, defined) in functions {
+            runtimes.add(Runtimes::set_up_by(defined));
             doubts.frameless = doubts
                 .frameless
                 .or_else(|| frameless(id, defined, graph, own));
@@ -272,6 +277,7 @@ impl Group {
             has_own_code,
             is_cycle,
             doubts,
+            runtimes,
             calls,
         }
     }

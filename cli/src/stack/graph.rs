@@ -7,7 +7,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::code::{Code, DROP_GLUE, Function, Item, Line, Source, Symbol};
 use super::pointers::Target;
-use crate::collect::code::Crate;
+use crate::collect::code::{Crate, Role};
 use crate::model::Location;
 
 pub(super) type Id = NodeIndex;
@@ -121,8 +121,10 @@ impl<'a> Graph<'a> {
                 match self.calls[mentioned].what {
                     What::Constant => drop(self.calls.add_edge(id, mentioned, ())),
                     what => {
-                        let target = Target::new(what, mention.offset);
-                        self.calls[id].pointers.push((mentioned, target));
+                        let targets = Target::of_pointer(what, mention.table).into_iter();
+                        self.calls[id]
+                            .pointers
+                            .extend(targets.map(|target| (mentioned, target)));
                     }
                 }
             }
@@ -166,9 +168,18 @@ impl<'a> Graph<'a> {
 
     fn key(&self, from: Scope, symbol: Symbol) -> (Option<Scope>, Symbol) {
         let is_local = self.items.contains_key(&(from, symbol));
-        let scope = is_local
-            .then_some(from)
-            .or_else(|| self.exported.get(&symbol).copied());
+        // A library can call what a program defines, such as its allocator. Another program cannot.
+        let is_library = |scope: &Scope| {
+            self.crates
+                .get(scope.0)
+                .is_some_and(|krate| krate.role == Role::Library)
+        };
+        let exported = self
+            .exported
+            .get(&symbol)
+            .copied()
+            .filter(|scope| is_library(scope) || is_library(&from));
+        let scope = is_local.then_some(from).or(exported);
         (scope, symbol)
     }
 

@@ -26,6 +26,15 @@ enum Place {
     Any(Target, bool),
 }
 
+impl Place {
+    fn of(id: Id, purpose: Purpose) -> Place {
+        match purpose {
+            Purpose::Drop | Purpose::Waker | Purpose::Scheduling => Place::Shallow(id),
+            _ => Place::Whole(id),
+        }
+    }
+}
+
 /// An edge has no stretch if it leaves a place that is not a fn.
 type Places = DiGraph<Place, Option<Stop>>;
 
@@ -160,9 +169,12 @@ impl<'a> Program<'a> {
 
         let mut calls = Vec::new();
         for (call, stop) in &reach.calls {
+            if call.purpose == Purpose::Task && reach.runtimes.has_only_workers() {
+                continue;
+            }
             let own = made.iter().filter(|(target, _)| call.admits(target));
             let before = calls.len();
-            calls.extend(own.map(|(_, id)| (Place::Whole(*id), *stop)));
+            calls.extend(own.map(|(target, id)| (Place::of(*id, target.purpose), *stop)));
             let is_open = calls.len() == before || self.reaches.are_handed_dyn.contains(&id);
             let is_whole = match call.purpose {
                 Purpose::Poll | Purpose::Method if !is_open => continue,
@@ -178,13 +190,11 @@ impl<'a> Program<'a> {
                 target.purpose,
                 Purpose::Poll | Purpose::Task | Purpose::Thread
             );
-            let formats = self
-                .reaches
-                .graph
-                .defined(*to)
-                .is_some_and(|it| it.origin().name == "fmt");
-            if formats || !(is_ours || reach.calls.keys().any(|call| call.admits(target))) {
-                calls.push((Place::Whole(*to), *stop));
+            let name = self.reaches.graph.defined(*to).map(|it| it.origin().name);
+            if name == Some("fmt")
+                || !(is_ours || reach.calls.keys().any(|call| call.admits(target)))
+            {
+                calls.push((Place::of(*to, target.purpose), *stop));
             }
         }
         calls

@@ -2,15 +2,34 @@
 //!
 //! The two must agree in signature, in their place in a vtable, and in what they are for.
 
-use super::code::{IndirectCall, Signature};
+use super::code::{IndirectCall, Signature, Table};
 use super::graph::{Defined, Origin, What};
 
-/// Each executor's crate, and the name of the fns there that run a task: the one in a task's table,
-/// and the one that calls it. By their signature alone they would pass for a waker's.
-const EXECUTORS: [(&str, &str); 3] = [
-    ("tokio", "poll"),
-    ("async_task", "run"),
-    ("embassy_executor", "poll"),
+/// A crate that runs tasks through a table of fn pointers, all much alike in signature.
+struct Executor {
+    krate: &'static str,
+    /// The fn in the table that polls the task.
+    poll: &'static str,
+    /// How the name of the fn that calls it starts.
+    caller: &'static str,
+}
+
+const EXECUTORS: [Executor; 3] = [
+    Executor {
+        krate: "tokio",
+        poll: "poll",
+        caller: "poll",
+    },
+    Executor {
+        krate: "async_task",
+        poll: "run",
+        caller: "run",
+    },
+    Executor {
+        krate: "embassy_executor",
+        poll: "poll",
+        caller: "{closure",
+    },
 ];
 
 /// The fns in `core` that call through a waker's table, which is no vtable.
@@ -39,36 +58,51 @@ pub(super) enum Purpose {
     Poll,
     /// Any other method of a `dyn` value.
     Method,
+    Waker,
+    /// Polling an executor's task.
     Task,
+    /// Anything else that an executor does to a task.
+    Scheduling,
+    /// The start of a thread, which nothing on this stack calls.
     Thread,
 }
 
 impl Target {
-    /// `offset` is its place in the vtable that mentions it.
-    pub(super) fn new(what: What, offset: Option<u32>) -> Target {
+    /// What a pointer to `what` may be for.
+    pub(super) fn of_pointer(what: What, table: Table) -> Vec<Target> {
         let (origin, signature) = match what {
             What::Function(defined) => (defined.origin(), Some(defined.function.signature)),
             _ => Default::default(),
         };
-        let purpose = match offset {
-            None if runs_task(origin) => Purpose::Task,
-            None => Purpose::Function,
-            Some(0) => Purpose::Drop,
-            Some(_) if origin.is_async() || origin.name.starts_with("poll") => Purpose::Poll,
-            Some(_)
-                if what
-                    .mangled()
-                    .is_some_and(|name| name.contains(THREAD_START)) =>
-            {
-                Purpose::Thread
-            }
-            Some(_) => Purpose::Method,
+        let starts_thread = || {
+            what.mangled()
+                .is_some_and(|name| name.contains(THREAD_START))
         };
-        Target {
-            signature,
-            purpose,
-            offset,
-        }
+        let purposes: &[Purpose] = match (table, executor(origin)) {
+            (Table::Vtable(0), _) => &[Purpose::Drop],
+            (Table::Vtable(_), _) if origin.is_async() || origin.name.starts_with("poll") => {
+                &[Purpose::Poll]
+            }
+            (Table::Vtable(_), _) if starts_thread() => &[Purpose::Thread],
+            (Table::Vtable(_), _) => &[Purpose::Method],
+            (_, Some(executor)) if origin.name == executor.poll => &[Purpose::Task],
+            (Table::Waker, Some(_)) => &[Purpose::Waker],
+            (Table::Waker, None) => &[Purpose::Waker, Purpose::Function],
+            (Table::Other, Some(_)) => &[Purpose::Scheduling],
+            (Table::Other, None) => &[Purpose::Function],
+        };
+        let offset = match table {
+            Table::Vtable(offset) => Some(offset),
+            _ => None,
+        };
+        purposes
+            .iter()
+            .map(|&purpose| Target {
+                signature,
+                purpose,
+                offset,
+            })
+            .collect()
     }
 
     /// What `call` may reach, the likeliest first.
@@ -90,18 +124,18 @@ impl Target {
         let virtuals = in_vtable
             .iter()
             .map(|purpose| target(*purpose, call.offset));
-        let is_executor = EXECUTORS.iter().any(|(krate, _)| *krate == origin.krate);
-        let is_waker = is_std && WAKER_CALLS.contains(&origin.name);
-        let plain = target(Purpose::Function, None);
-        if call.is_virtual {
-            virtuals.collect()
-        } else if runs_task(origin) || (is_executor && origin.name.starts_with("{closure")) {
-            vec![target(Purpose::Task, None)]
-        } else if caller.code.is_optimised && !is_executor && !is_waker {
+        let plain = |purpose| vec![target(purpose, None)];
+        match executor(origin) {
+            _ if call.is_virtual => virtuals.collect(),
+            Some(executor) if origin.name.starts_with(executor.caller) => plain(Purpose::Task),
+            Some(_) => plain(Purpose::Scheduling),
+            None if is_std && WAKER_CALLS.contains(&origin.name) => plain(Purpose::Waker),
             // An optimiser that moves a load forgets that it was from a vtable.
-            [plain].into_iter().chain(virtuals).collect()
-        } else {
-            vec![plain]
+            None if caller.code.is_optimised => plain(Purpose::Function)
+                .into_iter()
+                .chain(virtuals)
+                .collect(),
+            None => plain(Purpose::Function),
         }
     }
 
@@ -125,6 +159,37 @@ impl Target {
     }
 }
 
-fn runs_task(origin: Origin) -> bool {
-    EXECUTORS.contains(&(origin.krate, origin.name))
+/// Which of tokio's runtimes some code sets up. Its `block_on` has the code for all of them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Runtimes {
+    has_workers: bool,
+    has_local_tasks: bool,
+}
+
+impl Runtimes {
+    pub(super) fn set_up_by(function: Defined) -> Runtimes {
+        let Origin { krate, name } = function.origin();
+        let is_local =
+            || name == "new_current_thread" || function.function.mangled.contains("8LocalSet");
+        Runtimes {
+            has_workers: krate == "tokio" && name == "new_multi_thread",
+            has_local_tasks: krate == "tokio" && is_local(),
+        }
+    }
+
+    pub(super) fn add(&mut self, other: Runtimes) {
+        self.has_workers |= other.has_workers;
+        self.has_local_tasks |= other.has_local_tasks;
+    }
+
+    /// Whether its tasks all run on other threads.
+    pub(super) fn has_only_workers(self) -> bool {
+        self.has_workers && !self.has_local_tasks
+    }
+}
+
+fn executor(origin: Origin) -> Option<&'static Executor> {
+    EXECUTORS
+        .iter()
+        .find(|executor| executor.krate == origin.krate)
 }

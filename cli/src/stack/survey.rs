@@ -1,7 +1,7 @@
 //! Measures every root, and describes its heaviest path.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::direct::{Cycle, Direct};
@@ -10,7 +10,7 @@ use super::heaviest::Need;
 use super::indirect::Reaches;
 use super::roots::{Roots, Starts};
 use super::{Frame, Gap, Recursion, Root, RootKind, Slot, Step, code, names};
-use crate::collect::code::Crate;
+use crate::collect::code::{Crate, Role};
 use crate::name::{Form, Name};
 
 /// The roots of the selected crates, heaviest first.
@@ -28,19 +28,25 @@ pub(crate) fn survey(crates: &[Crate]) -> Vec<Root> {
         are_handed_dyn,
     };
 
-    // A program makes all the pointers that it calls, whereas a future can be handed any.
-    let mut needs = HashMap::new();
-    let mut measure = |ids: &[Id]| needs.extend(ids.iter().copied().zip(reaches.needs(ids)));
-    let (futures, programs): (Vec<_>, Vec<_>) = by_name
-        .values()
-        .partition(|starts| starts.kind == RootKind::Future);
-    if !futures.is_empty() {
-        measure(&Vec::from_iter(by_name.values().flat_map(Starts::all)));
+    // Each measure of a fn replaces the one before. A library's future can be handed any pointer
+    // in the build, a program's future any in that program, and a test only its own.
+    let libraries = crates.iter().filter(|krate| krate.role == Role::Library);
+    let libraries: HashSet<_> = libraries.map(|krate| Some(&krate.name)).collect();
+    let mut worlds: BTreeMap<World, Vec<Id>> = BTreeMap::new();
+    for (name, starts) in &by_name {
+        let is_in_library = libraries.contains(&name.krate.as_ref());
+        for id in starts.all() {
+            let program = (!is_in_library).then_some(World::Program(name.krate.as_deref()));
+            let alone = (starts.kind != RootKind::Future).then_some(World::Alone(id));
+            for world in [Some(World::Build), program, alone].into_iter().flatten() {
+                worlds.entry(world).or_default().push(id);
+            }
+        }
     }
-    programs
-        .into_iter()
-        .flat_map(Starts::all)
-        .for_each(|id| measure(&[id]));
+    let mut needs = HashMap::new();
+    for ids in worlds.into_values() {
+        needs.extend(ids.iter().copied().zip(reaches.needs(&ids)));
+    }
 
     let own = graph.own_crates().collect();
     let mut describer = Describer {
@@ -55,6 +61,14 @@ pub(crate) fn survey(crates: &[Crate]) -> Vec<Root> {
     let mut roots = Vec::from_iter(roots);
     roots.sort_by_cached_key(|root| (Reverse(root.bytes), root.name.to_string()));
     roots
+}
+
+/// The roots that can share pointers.
+#[derive(Eq, Ord, PartialEq, PartialOrd)]
+enum World<'a> {
+    Build,
+    Program(Option<&'a str>),
+    Alone(Id),
 }
 
 impl Starts {

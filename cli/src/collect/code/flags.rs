@@ -96,10 +96,9 @@ impl Flags {
         self.without_lto()
     }
 
+    /// It would drop the futures that nothing polls.
     fn without_lto(mut self) -> Flags {
-        remove(&mut self.0, "-C", |option| {
-            ["lto", "lto=thin", "lto=fat", "lto=true"].contains(&option)
-        });
+        self.0.push("-Clto=off".into());
         self
     }
 }

@@ -5,7 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use super::body::Body;
 use super::syntax::{Value, bare, fields, number_after, result, values};
 use super::{Module, slots};
-use crate::stack::code::{Function, IndirectCall, Item, Mention};
+use crate::stack::code::{Function, IndirectCall, Item, Mention, Table};
+
+/// `catch_unwind` hands this fn two others, and it calls them at once.
+const CATCH: &str = "@__rust_try";
 
 /// `text` is a definition, from its first line to its last instruction.
 pub(super) fn read(text: &str, module: &mut Module) -> Option<Item> {
@@ -23,12 +26,12 @@ pub(super) fn read(text: &str, module: &mut Module) -> Option<Item> {
             match (value.is_global(), value.is_called()) {
                 _ if value.name.starts_with("@llvm.") => continue,
                 (false, false) => continue,
-                (true, false) => {
-                    let (symbol, offset) = (module.symbol(value.name), None);
-                    mentions.insert(Mention { symbol, offset });
+                (true, false) if !instruction.contains(CATCH) => {
+                    let (symbol, table) = (module.symbol(value.name), Table::Other);
+                    mentions.insert(Mention { symbol, table });
                     continue;
                 }
-                (true, true) => {
+                (true, _) => {
                     let symbol = module.symbol(value.name);
                     calls.insert(symbol);
                     if is_foreign(bare(value.name)) {
@@ -36,6 +39,7 @@ pub(super) fn read(text: &str, module: &mut Module) -> Option<Item> {
                         foreign_calls.extend(source.map(|source| (symbol, source.krate)));
                     }
                 }
+                (false, true) if defined.name.starts_with(CATCH) => continue,
                 (false, true) => {
                     let pointers = pointers.get_or_insert_with(|| body.pointers());
                     let load = pointers

@@ -20,7 +20,7 @@ use memchr::memmem;
 use self::debug::Debug;
 pub(crate) use self::frames::Frames;
 use self::syntax::{Value, bare, fields, first_type, number_after, values};
-use super::code::{Code, Item, Mention, Symbol, hash};
+use super::code::{Code, Item, Mention, Symbol, Table, hash};
 
 /// Reads the modules of one crate.
 pub(crate) struct Reader<'a> {
@@ -118,9 +118,9 @@ impl Module<'_> {
     /// A constant, a static or another name for a fn.
     fn constant(&self, line: &str) -> Option<Item> {
         let defined = values(line).next()?;
-        let mention = |value: Value, offset| Mention {
+        let mention = |value: Value, table| Mention {
             symbol: self.symbol(value.name),
-            offset,
+            table,
         };
         let (mut calls, mut mentions) = (Vec::new(), Vec::new());
         let mentioned = values(defined.after).filter(Value::is_global);
@@ -129,11 +129,13 @@ impl Module<'_> {
         } else if defined.name.starts_with("@vtable.") {
             let mut offset = 0;
             for field in fields(&line[line.find("}> <{")? + "}> <".len()..]) {
-                mentions.extend(values(field).map(|value| mention(value, Some(offset))));
+                mentions.extend(values(field).map(|value| mention(value, Table::Vtable(offset))));
                 offset += number_after(first_type(field), "[").unwrap_or(self.pointer_size);
             }
         } else {
-            mentions.extend(mentioned.map(|value| mention(value, None)));
+            let is_waker = line.contains(" <{ ptr, ptr, ptr, ptr }> <{");
+            let table = if is_waker { Table::Waker } else { Table::Other };
+            mentions.extend(mentioned.map(|value| mention(value, table)));
         }
         (!calls.is_empty() || !mentions.is_empty()).then(|| Item {
             symbol: self.symbol(defined.name),

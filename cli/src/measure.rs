@@ -30,6 +30,24 @@ pub(crate) struct Setup {
     pub features: BTreeMap<String, BTreeSet<String>>,
 }
 
+impl Setup {
+    /// Without features, which only a build tells.
+    pub(crate) fn new(project: &Project, toolchain: &Toolchain) -> Setup {
+        Setup {
+            compiler: toolchain.compiler.clone(),
+            target: toolchain.target.clone(),
+            profile: project.args.profile().to_owned(),
+            selection: project.args.target_selection(),
+            features: BTreeMap::new(),
+        }
+    }
+
+    /// Whether the target has no operating system, and so no stacks of a known size.
+    pub(crate) fn is_bare_metal(&self) -> bool {
+        self.target.split('-').any(|part| part == "none")
+    }
+}
+
 impl<'a> Measurer<'a> {
     pub(crate) fn new(project: &'a Project<'a>) -> Result<Self> {
         let toolchain = Toolchain::detect(project.args)?;
@@ -48,11 +66,8 @@ impl<'a> Measurer<'a> {
             );
         }
         let setup = Setup {
-            compiler: toolchain.compiler.clone(),
-            target: toolchain.target.clone(),
-            profile: project.args.profile().to_owned(),
-            selection: project.args.target_selection(),
             features: build.features,
+            ..Setup::new(project, toolchain)
         };
         Ok(Measurement { program, setup })
     }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 use crate::model::{Future, Location, Program};
-use crate::name::Form;
+use crate::name::{Form, Name};
 
 const MOST_CANDIDATES: usize = 20;
 const MOST_SUGGESTIONS: usize = 5;
@@ -129,23 +129,26 @@ fn first_match<'a>(futures: &[&'a Future], ways: &[&dyn Fn(&Future) -> bool]) ->
     by_way.find(|found| !found.is_empty()).unwrap_or_default()
 }
 
-fn is_at(location: &Location, query: &str) -> bool {
+pub(crate) fn is_at(location: &Location, query: &str) -> bool {
     query.rsplit_once(':').is_some_and(|(file, line)| {
         line.parse() == Ok(location.line) && Path::new(&*location.file).ends_with(file)
     })
 }
 
 fn closest<'a>(mut futures: Vec<&'a Future>, query: &str) -> Vec<&'a Future> {
-    let wanted = query.rsplit("::").next().unwrap_or(query);
-    futures.sort_by_cached_key(|future| {
-        let name = future.name.item.last_name().unwrap_or_default();
-        (
-            !name.contains(wanted),
-            strsim::damerau_levenshtein(name, wanted),
-        )
-    });
+    futures.sort_by_cached_key(|future| closeness(&future.name, query));
     futures.truncate(MOST_SUGGESTIONS);
     futures
+}
+
+/// A key that sorts the name that `query` most likely means first.
+pub(crate) fn closeness(name: &Name, query: &str) -> impl Ord + use<> {
+    let wanted = query.rsplit("::").next().unwrap_or(query);
+    let name = name.item.last_name().unwrap_or_default();
+    (
+        !name.contains(wanted),
+        strsim::damerau_levenshtein(name, wanted),
+    )
 }
 
 fn list(futures: &[&Future]) -> String {

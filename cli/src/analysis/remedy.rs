@@ -39,6 +39,13 @@ pub(crate) enum Remedy {
     BoxCall { caller: Name, sites: Vec<CallSite> },
     /// Put a value on the heap.
     Heap(Value),
+    /// Make a value that fills a stack frame on the heap, in the fn that returns it if one does.
+    BuildOnHeap {
+        value: Value,
+        producer: Option<Name>,
+    },
+    /// Move a fn's arms into fns of their own, so that its frame has room for one at a time.
+    SplitArms { function: Function, arms: usize },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,7 +100,10 @@ impl Remedy {
     pub(crate) fn allocates(&self) -> bool {
         matches!(
             self,
-            Remedy::AutoBox { .. } | Remedy::BoxCall { .. } | Remedy::Heap(_)
+            Remedy::AutoBox { .. }
+                | Remedy::BoxCall { .. }
+                | Remedy::Heap(_)
+                | Remedy::BuildOnHeap { .. }
         )
     }
 
@@ -104,8 +114,11 @@ impl Remedy {
             | Remedy::Borrow {
                 argument: value, ..
             }
-            | Remedy::Heap(value) => &value.owner,
-            Remedy::Compact { function, .. } | Remedy::AutoBox { function, .. } => &function.name,
+            | Remedy::Heap(value)
+            | Remedy::BuildOnHeap { value, .. } => &value.owner,
+            Remedy::Compact { function, .. }
+            | Remedy::AutoBox { function, .. }
+            | Remedy::SplitArms { function, .. } => &function.name,
             Remedy::BoxCall { caller, .. } => caller,
         }
     }
@@ -134,10 +147,11 @@ impl Remedy {
             | Remedy::Borrow {
                 argument: value, ..
             }
-            | Remedy::Heap(value) => value.location.clone(),
-            Remedy::Compact { function, .. } | Remedy::AutoBox { function, .. } => {
-                Some(function.location.clone())
-            }
+            | Remedy::Heap(value)
+            | Remedy::BuildOnHeap { value, .. } => value.location.clone(),
+            Remedy::Compact { function, .. }
+            | Remedy::AutoBox { function, .. }
+            | Remedy::SplitArms { function, .. } => Some(function.location.clone()),
             Remedy::BoxCall { sites, .. } => sites.first().map(|site| Location {
                 file: site.span.file.clone(),
                 line: site.span.line,
@@ -150,6 +164,9 @@ impl Remedy {
         match (self, other) {
             (Remedy::BoxCall { sites, .. }, Remedy::BoxCall { sites: others, .. }) => {
                 sites[0].span == others[0].span
+            }
+            (Remedy::BuildOnHeap { producer: one, .. }, Remedy::BuildOnHeap { producer, .. }) => {
+                one == producer && (producer.is_some() || self == other)
             }
             _ => discriminant(self) == discriminant(other) && self.location() == other.location(),
         }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::baseline::Baseline;
+use crate::args::Bytes;
 
 const TABLE: &str = "future-size";
 
@@ -27,6 +28,11 @@ pub(crate) struct Table {
     /// Futures by name, each with the size that it may reach whatever else applies.
     #[serde(default)]
     pub exceptions: BTreeMap<String, u64>,
+    /// The limit for the stack that each root needs.
+    pub max_stack: Option<Bytes>,
+    /// Roots by name, each with a limit of its own. They need not have a known bound.
+    #[serde(default)]
+    pub stack_exceptions: BTreeMap<String, Bytes>,
 }
 
 #[derive(Debug, Default)]
@@ -112,6 +118,8 @@ impl Table {
             tolerance_bytes: self.tolerance_bytes.or(fallback.tolerance_bytes),
             tolerance_percent: self.tolerance_percent.or(fallback.tolerance_percent),
             exceptions: self.exceptions,
+            max_stack: self.max_stack.or(fallback.max_stack),
+            stack_exceptions: self.stack_exceptions,
         }
     }
 

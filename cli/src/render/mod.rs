@@ -9,6 +9,7 @@ pub(crate) mod json;
 pub(crate) mod mermaid;
 mod remedy;
 pub(crate) mod report;
+pub(crate) mod stack;
 pub(crate) mod text;
 mod wording;
 

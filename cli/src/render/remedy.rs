@@ -138,6 +138,25 @@ pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
             value(it)
         ),
         Remedy::Heap(it) => format!("Move {} of {owner} to the heap, in a `Box`.", value(it)),
+        Remedy::BuildOnHeap {
+            value: it,
+            producer,
+        } => {
+            let what = match producer {
+                Some(producer) => {
+                    format!("Have {} build {} of {owner}", quoted(producer), value(it))
+                }
+                None => format!("Build {} of {owner}", value(it)),
+            };
+            format!(
+                "{what} on the heap, with `vec![..]` in place of its array: \
+                 `Box::new(..)` would build it on the stack first."
+            )
+        }
+        Remedy::SplitArms { arms, .. } => format!(
+            "Move each of the {arms} arms of {owner} ({at}) into a plain fn of its own, with any \
+             `Box::pin`: an unoptimised frame has room for all arms at once."
+        ),
     }
 }
 

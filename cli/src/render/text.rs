@@ -68,6 +68,16 @@ pub(super) fn place(location: Option<&Location>) -> String {
         let from_index = path.strip_prefix(folder).ok()?;
         Some(from_index.components().skip(1).collect::<PathBuf>())
     });
+    let is_sysroot = |folder: &&Path| {
+        folder.is_absolute() && folder.ends_with("library") && file.contains("rustc")
+    };
+    let inside = inside.or_else(|| {
+        Some(
+            path.strip_prefix(path.ancestors().find(is_sysroot)?)
+                .ok()?
+                .to_owned(),
+        )
+    });
     format!("{}:{line}", inside.as_deref().unwrap_or(path).display())
 }
 
@@ -96,10 +106,14 @@ impl Names {
     pub(super) fn of(program: &Program) -> Names {
         let listed = program.futures.iter().filter(|future| future.is_listed());
         let unmeasured = program.unmeasured.iter().map(|item| &item.name);
+        Names::among(listed.map(|future| &future.name).chain(unmeasured))
+    }
+
+    pub(super) fn among<'a>(names: impl IntoIterator<Item = &'a Name>) -> Names {
         let mut crates = HashSet::new();
         let mut inner_fns = HashSet::new();
         let mut tails = HashMap::new();
-        for name in listed.map(|future| &future.name).chain(unmeasured) {
+        for name in names {
             crates.insert(&name.krate);
             if name.item.0.len() > 1 {
                 inner_fns.extend(name.item.last_name().map(str::to_owned));

@@ -56,6 +56,9 @@ pub(super) struct Stop {
     pub is_past_own_code: bool,
     /// Whether the user wrote this call, or the `.await` or callback that it is for.
     pub is_users: bool,
+    /// Whether a cycle through it is no sign of recursion. A task can start itself, and a waker has
+    /// its own table, but neither nests.
+    pub is_flat: bool,
 }
 
 /// Why a figure may be too small. Each names a fn.
@@ -130,10 +133,9 @@ impl<'a> Direct<'a> {
                 ..
             } = arrival;
             let here = |at| Stop {
-                at,
                 depth,
                 is_past_own_code,
-                is_users: false,
+                ..Stop::at(at)
             };
             reach.doubts.add(&group.doubts);
             reach.runtimes.add(group.runtimes);
@@ -299,6 +301,7 @@ impl Stop {
             depth: 0,
             is_past_own_code: false,
             is_users: false,
+            is_flat: false,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use indexmap::IndexSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
@@ -9,6 +10,10 @@ use super::code::{Code, DROP_GLUE, Function, Item, Line, Source, Symbol};
 use super::pointers::Target;
 use crate::collect::code::{Crate, Role};
 use crate::model::Location;
+
+/// In the names of the standard library's fns that print a panic. Only link-time optimisation
+/// reveals them, and they would add the 150 KiB of a backtrace to every path.
+const PANIC_REPORTS: [&str; 3] = ["panic_with_hook", "backtrace_rs", "BacktraceLock"];
 
 pub(super) type Id = NodeIndex;
 
@@ -138,6 +143,9 @@ impl<'a> Graph<'a> {
             return Some(*id);
         }
         let item = key.0.map(|scope| (scope, self.items[&(scope, symbol)]));
+        let mangled = item.and_then(|(_, item)| Some(&*item.function.as_ref()?.mangled));
+        let reporter = mangled.filter(|name| PANIC_REPORTS.iter().any(|part| name.contains(part)));
+        let item = item.filter(|_| reporter.is_none());
         let what = match item {
             Some((
                 scope,
@@ -154,7 +162,7 @@ impl<'a> Graph<'a> {
                 })
             }
             Some(_) => What::Constant,
-            None => What::Precompiled(self.imported.get(&symbol)?),
+            None => What::Precompiled(reporter.or(self.imported.get(&symbol).copied())?),
         };
         let id = self.calls.add_node(Node {
             what,
@@ -199,6 +207,18 @@ impl<'a> Graph<'a> {
         self.defined(id)
             .and_then(|it| it.function.frame)
             .unwrap_or(0)
+    }
+
+    /// All that `starts` call or get a pointer to, in the order in which it is found.
+    pub(super) fn reachable(&self, starts: impl Iterator<Item = Id>) -> IndexSet<Id> {
+        let mut found = IndexSet::from_iter(starts);
+        let mut visited = 0;
+        while let Some(&id) = found.get_index(visited) {
+            found.extend(self.calls.neighbors(id));
+            found.extend(self.calls[id].pointers.iter().map(|(id, _)| id));
+            visited += 1;
+        }
+        found
     }
 
     pub(super) fn own_crates(&self) -> impl Iterator<Item = &'a str> + use<'a> {

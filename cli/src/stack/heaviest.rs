@@ -15,8 +15,6 @@ pub(super) struct Waypoint {
     /// Where the way ends, if it follows no more pointers.
     pub deepest: Stop,
     pub doubts: Doubts,
-    /// An executor may run another inside a task, but a task that starts itself does not nest.
-    pub is_task: bool,
 }
 
 pub(super) struct Need {
@@ -149,10 +147,7 @@ impl Heaviest {
 /// For each node, the cycle that it is in.
 fn recursions(ways: &Ways) -> Vec<Doubts> {
     let mut nesting = ways.clone();
-    nesting.retain_edges(|ways, edge| {
-        let to = ways.edge_endpoints(edge).and_then(|(_, to)| ways[to]);
-        to.is_none_or(|to| !to.is_task)
-    });
+    nesting.retain_edges(|ways, edge| ways[edge].is_none_or(|stop| !stop.is_flat));
     let groups = Groups::new(&nesting);
     let cycles = groups.members.iter().enumerate().map(|(group, members)| {
         let stops = members

@@ -51,12 +51,7 @@ impl Reaches<'_> {
     /// What each of `starts` needs, if together they make all the pointers that there are.
     pub(super) fn needs(&mut self, starts: &[Id]) -> Vec<Need> {
         let program = Program::link(self, starts);
-        let tasks = program
-            .pointers
-            .iter()
-            .filter(|(target, _)| target.purpose == Purpose::Task);
-        let tasks = HashSet::from_iter(tasks.map(|(_, id)| *id));
-        let waypoint = |_, place: &Place| program.waypoint(*place, &tasks);
+        let waypoint = |_, place: &Place| program.waypoint(*place);
         let heaviest = Heaviest::new(program.places.map(waypoint, |_, stop| *stop));
         let need = |id: &Id| heaviest.need(program.nodes[&Place::Start(*id)]);
         starts.iter().map(need).collect()
@@ -172,6 +167,10 @@ impl<'a> Program<'a> {
             if call.purpose == Purpose::Task && reach.runtimes.has_only_workers() {
                 continue;
             }
+            let stop = &Stop {
+                is_flat: call.purpose == Purpose::Task,
+                ..*stop
+            };
             let own = made.iter().filter(|(target, _)| call.admits(target));
             let before = calls.len();
             calls.extend(own.map(|(target, id)| (Place::of(*id, target.purpose), *stop)));
@@ -194,13 +193,14 @@ impl<'a> Program<'a> {
             if name == Some("fmt")
                 || !(is_ours || reach.calls.keys().any(|call| call.admits(target)))
             {
-                calls.push((Place::of(*to, target.purpose), *stop));
+                let is_flat = name != Some("fmt");
+                calls.push((Place::of(*to, target.purpose), Stop { is_flat, ..*stop }));
             }
         }
         calls
     }
 
-    fn waypoint(&self, place: Place, tasks: &HashSet<Id>) -> Option<Waypoint> {
+    fn waypoint(&self, place: Place) -> Option<Waypoint> {
         let (Place::Whole(id) | Place::Shallow(id)) = place else {
             return None;
         };
@@ -224,7 +224,6 @@ impl<'a> Program<'a> {
                 open_call,
                 ..reach.doubts
             },
-            is_task: tasks.contains(&id),
         })
     }
 }

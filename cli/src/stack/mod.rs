@@ -4,23 +4,27 @@
 //! `direct` follows calls by name, and `indirect` and `heaviest` those through `pointers`.
 //! [`survey`] does so from each of the `roots`, and gives the types below. [`limit`] guards them.
 
-#![expect(dead_code, reason = "the renderer is still to come")]
-
+pub(crate) mod advice;
 pub(crate) mod code;
 mod direct;
+pub(crate) mod filling;
 mod graph;
 mod heaviest;
 mod indirect;
 pub(crate) mod ir;
+pub(crate) mod limit;
+pub(crate) mod lookup;
 mod names;
 mod pointers;
 mod roots;
 mod survey;
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
+use self::limit::Limit;
 pub(crate) use self::survey::survey;
-use crate::model::Location;
+use crate::model::{Location, Program};
 use crate::name::Name;
 
 /// A place where a stack starts, with the most that it can grow to.
@@ -39,6 +43,9 @@ pub(crate) struct Root {
     /// The heaviest that stays inside dependencies.
     pub other_recursion: Option<Recursion>,
     pub gap: Option<Gap>,
+    /// Those on other paths that would be too large even if the heaviest were cured.
+    pub other_large_frames: Vec<Rc<Frame>>,
+    pub limit: Option<Limit>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,6 +84,7 @@ pub(crate) struct Slot {
     pub variable: Option<String>,
     /// The fn that returns the value.
     pub producer: Option<Name>,
+    /// The future that it holds, where that is known.
     pub future: Option<Name>,
     pub location: Option<Location>,
 }
@@ -93,4 +101,53 @@ pub(crate) enum Gap {
     Frameless(Rc<Frame>),
     /// A fn that calls through a pointer, for which the build has no target.
     OpenCall(Rc<Frame>),
+    /// The root itself, which is generic and has no instantiation.
+    Generic,
+}
+
+impl Root {
+    /// A need that no common stack comes close to overflowing with.
+    pub(crate) const HARMLESS: u64 = 256 * 1024;
+
+    /// A root for each generic future of `libraries` that `measured` lacks.
+    pub(crate) fn uninstantiated(
+        program: &Program,
+        libraries: &[&str],
+        measured: &[Root],
+    ) -> Vec<Root> {
+        let mut known = HashSet::<_>::from_iter(measured.iter().map(|root| root.name.clone()));
+        let generic = program.unmeasured.iter().filter_map(|item| {
+            let name = item.name.for_all_instantiations().as_fn();
+            let is_missing =
+                libraries.contains(&name.krate.as_deref()?) && known.insert(name.clone());
+            is_missing.then(|| Root {
+                name,
+                kind: RootKind::Future,
+                package: item.package.clone(),
+                location: Some(item.location.clone()),
+                bytes: 0,
+                path: Vec::new(),
+                is_elsewhere: false,
+                recursion: None,
+                other_recursion: None,
+                gap: Some(Gap::Generic),
+                other_large_frames: Vec::new(),
+                limit: None,
+            })
+        });
+        generic.collect()
+    }
+}
+
+impl Step {
+    pub(crate) fn bytes(&self) -> u64 {
+        self.frame.bytes.unwrap_or(0)
+    }
+}
+
+impl Frame {
+    /// What follows its name.
+    pub(crate) fn suffix(&self) -> &str {
+        if self.is_closure { "::{closure}" } else { "" }
+    }
 }

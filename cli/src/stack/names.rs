@@ -42,7 +42,7 @@ pub(super) fn written(what: What, is_own: impl Fn(&str) -> bool) -> Written {
         krate: krate.map(str::to_owned),
         item: item_as_written(&path),
         form,
-        rank: 0,
+        ..Name::default()
     };
     Written {
         name,
@@ -66,7 +66,7 @@ pub(super) fn of_fn(krate: &str, item: &str) -> Name {
         krate: Some(krate.to_owned()),
         item: item_as_written(&parse(item)),
         form: Form::Fn,
-        rank: 0,
+        ..Name::default()
     }
 }
 
@@ -77,6 +77,32 @@ pub(super) fn polled_type(name: &Name) -> Option<Path> {
     };
     let is_poll = method.name() == Some("poll") && of.as_path()?.last_name() == Some("Future");
     ty.as_path().filter(|_| is_poll).cloned()
+}
+
+impl Name {
+    /// The fn that it is written in.
+    pub(crate) fn as_fn(&self) -> Name {
+        Name {
+            form: Form::Fn,
+            ..self.clone()
+        }
+    }
+
+    /// A future's name as a symbol's would be.
+    pub(super) fn for_all_instantiations(&self) -> Name {
+        let (krate, item) = (self.krate.clone(), parse(&format!("{:#}", self.item)));
+        Name {
+            krate,
+            item,
+            form: self.form,
+            ..Name::default()
+        }
+    }
+
+    pub(super) fn is_of_same_fn(&self, other: &Name) -> bool {
+        let item = |name: &Name| format!("{:#}", name.tail().item);
+        self.item.last_name() == other.item.last_name() && item(self) == item(other)
+    }
 }
 
 fn parse(text: &str) -> Path {
@@ -102,7 +128,7 @@ fn parse(text: &str) -> Path {
 }
 
 /// Arguments can nest deeper than we parse, so they go before we do.
-fn without_arguments(text: &str) -> String {
+pub(super) fn without_arguments(text: &str) -> String {
     let (mut kept, mut depth, mut previous) = (String::new(), 0, ' ');
     for character in text.chars() {
         let follows_name = previous == ':' || previous == '_' || previous.is_alphanumeric();

@@ -38,6 +38,9 @@ const WAKER_CALLS: [&str; 4] = ["wake", "wake_by_ref", "clone", "drop"];
 /// In the name of the closure that a new thread starts with.
 const THREAD_START: &str = "spawn_unchecked";
 
+/// In the name of a task that tokio runs on a thread apart, as it does its workers.
+const BLOCKING_TASK: &str = "BlockingTask";
+
 /// A fn as a pointer leads to it, or the fns that a call may reach.
 #[derive(Clone, Copy, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub(super) struct Target {
@@ -74,17 +77,17 @@ impl Target {
             What::Function(defined) => (defined.origin(), Some(defined.function.signature)),
             _ => Default::default(),
         };
-        let starts_thread = || {
-            what.mangled()
-                .is_some_and(|name| name.contains(THREAD_START))
-        };
+        let mentions = |part| what.mangled().is_some_and(|name| name.contains(part));
         let purposes: &[Purpose] = match (table, executor(origin)) {
             (Table::Vtable(0), _) => &[Purpose::Drop],
             (Table::Vtable(_), _) if origin.is_async() || origin.name.starts_with("poll") => {
                 &[Purpose::Poll]
             }
-            (Table::Vtable(_), _) if starts_thread() => &[Purpose::Thread],
+            (Table::Vtable(_), _) if mentions(THREAD_START) => &[Purpose::Thread],
             (Table::Vtable(_), _) => &[Purpose::Method],
+            (_, Some(executor)) if origin.name == executor.poll && mentions(BLOCKING_TASK) => {
+                &[Purpose::Thread]
+            }
             (_, Some(executor)) if origin.name == executor.poll => &[Purpose::Task],
             (Table::Waker, Some(_)) => &[Purpose::Waker],
             (Table::Waker, None) => &[Purpose::Waker, Purpose::Function],

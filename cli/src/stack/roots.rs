@@ -30,6 +30,7 @@ pub(super) struct Roots {
     pub by_name: IndexMap<Name, Starts>,
     /// The futures that have a `dyn` value among their arguments.
     pub are_handed_dyn: HashSet<Id>,
+    pub async_fns: HashSet<Name>,
 }
 
 /// One of the user's fns.
@@ -119,10 +120,7 @@ impl Roots {
     }
 
     fn add_futures(&mut self, own: &[Own], packages: &HashMap<&str, &str>, graph: &mut Graph) {
-        let item = |function: &Own| Name {
-            form: Form::Fn,
-            ..function.written.name.clone()
-        };
+        let item = |function: &Own| function.written.name.as_fn();
         let mut handed = HashSet::new();
         handed.extend(
             own.iter()
@@ -135,6 +133,9 @@ impl Roots {
                 Some(ty) if !function.written.is_nested => name.item = ty,
                 _ if origin.is_async() => {}
                 _ => continue,
+            }
+            if origin.is_async() && function.written.name.form == Form::Fn {
+                self.async_fns.insert(name.clone());
             }
             let id = graph.add(function.symbol, function.defined);
             self.are_handed_dyn

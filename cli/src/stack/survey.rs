@@ -11,7 +11,7 @@ use super::indirect::Reaches;
 use super::roots::{Roots, Starts};
 use super::{Frame, Gap, Recursion, Root, RootKind, Slot, Step, code, names};
 use crate::collect::code::{Crate, Role};
-use crate::name::{Form, Name};
+use crate::name::Name;
 
 /// The roots of the selected crates, heaviest first.
 pub(crate) fn survey(crates: &[Crate]) -> Vec<Root> {
@@ -19,6 +19,7 @@ pub(crate) fn survey(crates: &[Crate]) -> Vec<Root> {
     let Roots {
         by_name,
         are_handed_dyn,
+        async_fns,
     } = Roots::find(crates, &mut graph);
     let (graph, known) = (&graph, HashMap::new());
     let mut reaches = Reaches {
@@ -53,6 +54,7 @@ pub(crate) fn survey(crates: &[Crate]) -> Vec<Root> {
         graph,
         direct: reaches.direct,
         own,
+        async_fns,
         frames: HashMap::new(),
     };
     let roots = by_name
@@ -81,6 +83,7 @@ struct Describer<'a> {
     graph: &'a Graph<'a>,
     direct: Direct<'a>,
     own: HashSet<&'a str>,
+    async_fns: HashSet<Name>,
     frames: HashMap<Id, Rc<Frame>>,
 }
 
@@ -105,11 +108,12 @@ impl Describer<'_> {
         let mut doubts = need.doubts;
         starts.all().for_each(|id| doubts.add(&needs[&id].doubts));
 
-        let mut path = Vec::new();
+        let (mut path, mut on_path) = (Vec::new(), HashSet::new());
         for stretch in &need.stretches {
             let mut around = stretch.level;
             for (id, level) in self.direct.path(stretch.from, stretch.to) {
                 if self.graph.calls[id].what.mangled().is_some() {
+                    on_path.insert(id);
                     path.push(Step {
                         frame: self.frame(id),
                         level: around.take().or(level),
@@ -128,6 +132,7 @@ impl Describer<'_> {
             doubts.own_cycle.map(&mut recursion),
             doubts.other_cycle.map(recursion),
         );
+        let other_large_frames = self.other_large_frames(&starts, need.bytes, &on_path);
         let frameless = doubts.frameless.map(|id| Gap::Frameless(self.frame(id)));
         Some(Root {
             name,
@@ -139,8 +144,30 @@ impl Describer<'_> {
             path,
             recursion,
             other_recursion,
+            other_large_frames,
+            limit: None,
             gap: frameless.or_else(|| doubts.open_call.map(|id| Gap::OpenCall(self.frame(id)))),
         })
+    }
+
+    fn other_large_frames(
+        &mut self,
+        starts: &Starts,
+        need: u64,
+        on_path: &HashSet<Id>,
+    ) -> Vec<Rc<Frame>> {
+        if need < Root::HARMLESS {
+            return Vec::new();
+        }
+        let is_large =
+            |id: &Id| self.graph.frame(*id) >= Root::HARMLESS / 2 && !on_path.contains(id);
+        let large = Vec::from_iter(
+            self.graph
+                .reachable(starts.all())
+                .into_iter()
+                .filter(is_large),
+        );
+        large.into_iter().map(|id| self.frame(id)).collect()
     }
 
     fn frame(&mut self, id: Id) -> Rc<Frame> {
@@ -174,11 +201,14 @@ impl Describer<'_> {
                 .defined(*id)
                 .is_some_and(|it| !it.origin().is_std())
         });
+        let producer = producer.map(|id| self.written(id).name);
         Slot {
             size: slot.size,
             variable: slot.variable.clone(),
-            producer: producer.map(|id| self.written(id).name),
-            future: None,
+            future: producer
+                .clone()
+                .filter(|name| self.async_fns.contains(name)),
+            producer,
             location: slot.line.map(|line| holder.locate(line)),
         }
     }
@@ -193,16 +223,13 @@ impl Frame {
     fn hold_future(&mut self, size: u64) {
         self.bytes = self.bytes.map(|bytes| bytes + size);
         self.heaviest_arm += size;
-        let name = Name {
-            form: Form::Fn,
-            ..self.name.clone()
-        };
+        let name = self.name.as_fn();
         let location = self.location.clone();
         self.slots.push(Slot {
             size,
             variable: None,
-            producer: Some(name),
-            future: None,
+            producer: Some(name.clone()),
+            future: Some(name),
             location,
         });
     }

@@ -10,4 +10,5 @@ mod guard;
 mod macros;
 mod project;
 mod report;
+mod stack;
 mod workspaces;

@@ -66,6 +66,27 @@ impl Advisor<'_> {
         advice
     }
 
+    /// Boxes that take nearly all of `future` off the frames that hold it: at its cause if it has
+    /// just one, or else around it.
+    pub(crate) fn box_away(&self, future: &Future) -> Option<Advice> {
+        let mut case = Case::new(self, future);
+        let is_enough = |it: &Choice| it.predicted * SMALLEST_SHARE <= future.size;
+        let cause = case.boxes().into_iter().find(is_enough);
+        cause.map(|it| case.advice(it)).or_else(|| {
+            let whole = self.auto_box(future).map(|it| Advice {
+                remedies: vec![it.remedy],
+                cost: Cost::Allocation(Frequency::Always),
+                branch: None,
+                predicted: self.program.pointer_size,
+            });
+            whole.or_else(|| {
+                self.advise(future)
+                    .into_iter()
+                    .min_by_key(|it| it.predicted)
+            })
+        })
+    }
+
     /// The box that takes most of `future` off its callers: on the fn that its bytes come from.
     pub(crate) fn box_the_cause(&self, future: &Future) -> Option<Remedy> {
         let inner = Case::new(self, future).boxes().into_iter();

@@ -51,7 +51,8 @@ fn edit(remedy: &Remedy) -> Value {
         | Remedy::Borrow {
             argument: value, ..
         }
-        | Remedy::Heap(value) => (Some(value), None),
+        | Remedy::Heap(value)
+        | Remedy::BuildOnHeap { value, .. } => (Some(value), None),
         _ => (None, None),
     };
     let edit = json!({
@@ -70,7 +71,8 @@ pub(super) fn kind(remedy: &Remedy) -> &'static str {
         Remedy::Compact { .. } => "compact",
         Remedy::Borrow { .. } => "reference",
         Remedy::AutoBox { .. } | Remedy::BoxCall { .. } => "box",
-        Remedy::Heap(_) => "heap",
+        Remedy::Heap(_) | Remedy::BuildOnHeap { .. } => "heap",
+        Remedy::SplitArms { .. } => "split",
     }
 }
 

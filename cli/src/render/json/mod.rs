@@ -2,6 +2,7 @@
 
 pub(crate) mod explain;
 pub(crate) mod fix;
+pub(crate) mod stack;
 
 use std::path::Path;
 

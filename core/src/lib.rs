@@ -9,12 +9,15 @@ extern crate alloc;
 extern crate std;
 
 mod budget;
+#[allow(unsafe_code)]
+mod compact;
 #[cfg(feature = "alloc")]
 #[allow(unsafe_code)]
 mod heap;
 mod inference;
 mod measure;
 mod message;
+mod staging;
 #[cfg(feature = "alloc")]
 mod threshold;
 
@@ -22,7 +25,7 @@ mod threshold;
 pub use future_size_macros::auto_box;
 #[cfg(not(feature = "alloc"))]
 pub use future_size_macros::auto_box_without_alloc as auto_box;
-pub use future_size_macros::size_budget;
+pub use future_size_macros::{compact, size_budget};
 #[cfg(feature = "std")]
 pub use heap::clear_thread_cache;
 #[cfg(feature = "alloc")]
@@ -33,8 +36,10 @@ pub use measure::{ReturnsFuture, size_of_future};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::budget::{Checked, check, lower};
+    pub use crate::compact::{Arguments, Compact};
     pub use crate::inference::{Expected, Implying, Never, Output, Same, any, confirm};
     pub use crate::measure::by_arity::*;
+    pub use crate::staging::{Choice, Staging, Trial};
     #[cfg(feature = "alloc")]
     pub use crate::{
         heap::{Inline, always, pin_box},

@@ -31,7 +31,9 @@ impl Message {
             message
                 .push(b"; shrink it, wrap it in `future_size::boxed`, or run `cargo future-size`");
         } else {
-            message.push(b"; shrink it, add #[auto_box], or run `cargo future-size explain ");
+            message.push(
+                b"; shrink it, add #[compact] or #[auto_box], or run `cargo future-size explain ",
+            );
             message.push(shortened(match query.as_bytes() {
                 [] => last_name(function),
                 query => query,

@@ -83,6 +83,35 @@ pub fn auto_box(
     run(Request::parse(Kind::AutoBox, arguments.into()), item)
 }
 
+/// Shrinks the future of an `async fn` without allocating, by storing its arguments once.
+///
+/// ```
+/// # use future_size::compact;
+/// async fn plain(inner: impl Future) {
+///     inner.await;
+/// }
+///
+/// #[compact]
+/// async fn wrapper(inner: impl Future) {
+///     inner.await;
+/// }
+///
+/// let inner = || std::future::ready([0u8; 4000]);
+/// assert!(size_of_val(&plain(inner())) > 8000);
+/// assert!(size_of_val(&wrapper(inner())) < 4100);
+/// ```
+///
+/// It needs no feature, and the fn behaves as the plain one. Beside the other attributes it acts
+/// first. On an `impl` or `trait` block it covers each async fn in the block, except those with
+/// `#[compact(skip)]`. Add `crate = path` if the library is renamed or re-exported.
+#[proc_macro_attribute]
+pub fn compact(
+    arguments: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    run(Request::parse(Kind::Compact, arguments.into()), item)
+}
+
 /// Boxes oversized futures, which needs the `alloc` feature. Without it, as here, it is an error.
 #[proc_macro_attribute]
 pub fn auto_box_without_alloc(
@@ -133,6 +162,6 @@ fn rewrite(requests: &[Request], function: &Function) -> Result<TokenStream> {
     let wishes = Wishes::merge(requests)?;
     let (site, form) = (Site::of(function, &wishes)?, function.form());
     validate::validate(function, form, &site, &wishes)?;
-    let shape = plan::plan(function, form, &site.surroundings, &wishes);
-    expand::expand(function, form, &site, &wishes, &shape)
+    let plan = plan::plan(function, form, &site.surroundings, &wishes);
+    expand::expand(function, form, &site, &wishes, &plan)
 }

@@ -6,6 +6,20 @@ use quote::quote;
 use crate::model::{Boxing, Form, Function, Likely, Surroundings, Wishes};
 use crate::scan::calls_itself;
 
+pub(crate) struct Plan {
+    pub(crate) shape: Shape,
+    /// `None` unless the future is made compact.
+    pub(crate) staging: Option<Staging>,
+}
+
+/// When a compact future stages its arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Staging {
+    Always,
+    /// Its twin is measured both ways.
+    IfSmaller,
+}
+
 pub(crate) enum Shape {
     Untouched,
     /// The fn stays as it is, and a const names it through its impl.
@@ -54,7 +68,12 @@ pub(crate) fn plan(
     form: Form,
     surroundings: &Surroundings,
     wishes: &Wishes,
-) -> Shape {
+) -> Plan {
+    // Any other form has its arguments once already, or keeps a copy for an entry point's sake.
+    let is_compact = wishes.is_compact
+        && form == Form::Async
+        && !function.awaits_expansion()
+        && !function.has_light_arguments();
     let planner = Planner {
         function,
         form,
@@ -63,8 +82,9 @@ pub(crate) fn plan(
     let boxing = wishes.boxing.as_ref().filter(|_| form != Form::Boxed);
     // An entry point has no signature to change.
     let is_entry_point = form == Form::Driven || function.awaits_expansion();
-    match boxing {
+    let shape = match boxing {
         _ if form == Form::Plain => Shape::Untouched,
+        None if is_compact => planner.compacted(),
         None if wishes.budget.is_some() => planner.budgeted(),
         None => Shape::Untouched,
         Some(Boxing::Above(threshold)) => {
@@ -75,7 +95,12 @@ pub(crate) fn plan(
         Some(Boxing::Inline(bytes)) => planner.fixed(FixedBoxing::Inline(bytes.clone())),
         Some(&Boxing::Dyn { send }) if !is_entry_point => planner.fixed(FixedBoxing::Dyn { send }),
         Some(_) => planner.fixed(FixedBoxing::Always),
-    }
+    };
+    let staging = is_compact.then_some(match shape {
+        Shape::Named { .. } => Staging::IfSmaller,
+        _ => Staging::Always,
+    });
+    Plan { shape, staging }
 }
 
 struct Planner<'a> {
@@ -133,6 +158,18 @@ impl Planner<'_> {
         let returns_it = self.form != Form::Driven && !self.function.awaits_expansion();
         match self.home().filter(|_| self.is_known()) {
             Some(Home::Beside | Home::HelperTrait) if returns_it => Shape::Asserted,
+            home => self.unboxed(home),
+        }
+    }
+
+    fn compacted(&self) -> Shape {
+        // Where the impl has no name, measuring is part of type checking, and recursion is a cycle.
+        let can_measure = || self.is_known() || !calls_itself(self.function, self.surroundings);
+        self.unboxed(self.home().filter(|_| can_measure()))
+    }
+
+    fn unboxed(&self, home: Option<Home>) -> Shape {
+        match home {
             Some(home) => Shape::Named {
                 home,
                 threshold: None,

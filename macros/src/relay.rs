@@ -16,7 +16,7 @@ pub(crate) fn must_wait(request: &Request, function: &Function) -> bool {
         .iter()
         .any(|attribute| match relayed(attribute) {
             // Only `auto_box` knows whether there is an allocator.
-            Some((kind, _)) => kind == Kind::AutoBox && request.kind == Kind::SizeBudget,
+            Some((kind, _)) => kind == Kind::AutoBox && request.kind != Kind::AutoBox,
             None => !request.relayed && !is_inert(attribute),
         })
 }

@@ -57,6 +57,11 @@ pub(crate) fn is_word(token: &TokenTree, word: &str) -> bool {
     matches!(token, TokenTree::Ident(ident) if ident == word)
 }
 
+/// Whether `::` follows the first token.
+pub(crate) fn starts_path(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [_, one, two, ..] if is_punct(one, ':') && is_punct(two, ':'))
+}
+
 pub(crate) fn group(token: &TokenTree, delimiter: Delimiter) -> Option<&Group> {
     match token {
         TokenTree::Group(group) if group.delimiter() == delimiter => Some(group),

@@ -22,7 +22,7 @@ pub(crate) fn validate(
     }
     let changes_signature =
         form == Form::Boxed || matches!(wishes.boxing, Some(Boxing::Dyn { .. }));
-    if function.body.is_none() && (wishes.budget.is_some() || !changes_signature) {
+    if function.body.is_none() && (kind != Kind::AutoBox || !changes_signature) {
         let name = &site.name;
         let problem =
             format!("`#[{kind}]` has no body to work on here: put it on the impls of `{name}`");

@@ -3,6 +3,7 @@
 #![deny(warnings)]
 
 mod blocks;
+mod compact;
 mod dynamic;
 mod helpers;
 mod other_macros;
@@ -37,6 +38,8 @@ form!(plain: except);
 form!(budget: #[::future_size::size_budget(1 << 20)] except);
 form!(unboxed: #[::future_size::auto_box(1 << 20)] except);
 form!(boxed: #[::future_size::auto_box(0)] #[::future_size::size_budget(8)] except);
+form!(compacted: #[::future_size::compact] except);
+form!(compact_boxed: #[::future_size::auto_box(0)] #[::future_size::compact] #[::future_size::size_budget(8)] except);
 form!(always: #[::future_size::auto_box(always)] except);
 form!(inline: #[::future_size::auto_box(inline = 48)] except);
 form!(erased: #[::future_size::auto_box(dyn, ?Send)] except cfg(any()));

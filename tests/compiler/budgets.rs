@@ -289,7 +289,7 @@ fn the_boundary_is_exact_and_the_text_says_what_to_do() {
     assert_overruns(&outcome, "over");
     assert!(outcome.stderr.contains(
         "the future of `over` is 2049 bytes, 1 over its budget of 2048; \
-         shrink it, add #[auto_box], or run `cargo future-size explain over@src/lib.rs:7`"
+         shrink it, add #[compact] or #[auto_box], or run `cargo future-size explain over@src/lib.rs:7`"
     ));
 }
 

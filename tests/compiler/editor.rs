@@ -23,7 +23,8 @@ impl<T: Send> Pool<T> { @ pub async fn close(self, text: String) -> T { let _ = 
 pub async fn caller() -> usize { free(String::new(), (1, 2)).await + View(\"\").block(String::new()).await }
 ";
 
-const FORMS: [&str; 5] = [
+const FORMS: [&str; 6] = [
+    "compact",
     "size_budget(4096)",
     "auto_box",
     "auto_box(always)",

@@ -4,7 +4,12 @@ use support::scratch::Crate;
 
 use crate::budgets::{assert_overruns, library};
 
-const FORMS: [&str; 3] = ["size_budget(8192)", "auto_box", "auto_box(always)"];
+const FORMS: [&str; 4] = [
+    "compact",
+    "size_budget(8192)",
+    "auto_box",
+    "auto_box(always)",
+];
 
 /// Each `@` in `items` is an attribute. All forms must build, and a low budget must fail for `fns`.
 #[track_caller]
@@ -71,6 +76,9 @@ fn a_budget_adds_no_byte_to_a_task_or_a_main() {
         #[embassy_executor::task] pub async fn plain(a: [u8; 512]) { hold!(a) }
         #[size_budget(SIZE)] #[embassy_executor::task] pub async fn above(a: [u8; 512]) { hold!(a) }
         #[embassy_executor::task] #[size_budget(SIZE)] pub async fn below(a: [u8; 512]) { hold!(a) }
+        #[compact] #[embassy_executor::task] pub async fn compact_above(a: [u8; 512]) { hold!(a) }
+        #[embassy_executor::task] #[compact] pub async fn compact_below(a: [u8; 512]) { hold!(a) }
+        const _: () = assert!(size_of_future(&__compact_above_task) < 550 && size_of_future(&__compact_below_task) < 550);
         const SIZE: usize = size_of_future(&__plain_task);
         const _: () = assert!(size_of_future(&__above_task) == SIZE && size_of_future(&__below_task) == SIZE);
         #[size_budget(SIZE - 1)] #[embassy_executor::task] pub async fn task(a: [u8; 512]) { hold!(a) }

@@ -3,12 +3,13 @@
 use support::scratch::Crate;
 
 const EVERY_SHAPE: &str = "
-use sizes::{auto_box, size_budget};
+use sizes::{auto_box, compact, size_budget};
 #[size_budget(64, crate = sizes)] pub async fn budgeted(a: &u8, b: &u8) -> u8 { a + b }
 #[size_budget(64, crate = sizes)] pub async fn generic<T>(a: &T, _: &u8) -> *const T { a }
 #[auto_box(crate = sizes)] #[size_budget(64, crate = sizes)] pub async fn both(a: &u8) -> &u8 { a }
 #[auto_box(dyn, crate = ::sizes)] pub async fn erased(a: &u8, b: &u8) -> u8 { a + b }
 #[auto_box(inline = 64, crate = sizes)] pub async fn inline(a: &u8) -> impl Copy { *a }
+#[compact(crate = sizes)] pub async fn compacted(a: &u8, b: [u8; 99]) -> u8 { a + b[0] }
 pub struct Client;
 #[auto_box(crate = sizes)] impl Client { pub async fn get(&self, _: &u8) {} }
 pub use sizes as reexported;
@@ -57,7 +58,7 @@ fn without_std_nothing_is_cached() {
 }
 
 #[test]
-fn without_an_allocator_budgets_work_and_boxing_names_the_feature() {
+fn without_an_allocator_budgets_and_compact_work_and_boxing_names_the_feature() {
     // A static library is linked, so this would fail if anything asked for an allocator.
     let link = "rustc --crate-type staticlib -- -C panic=abort";
     let firmware = |attributes: &str| {
@@ -76,6 +77,12 @@ fn without_an_allocator_budgets_work_and_boxing_names_the_feature() {
             .stderr
             .contains("1 over its budget of 99")
     );
+    firmware(
+        "#[future_size::compact] async fn wrap(inner: impl Future) { inner.await; }
+        #[future_size::size_budget(250)] pub async fn run() { wrap(wrap(wrap(wrap(blink([0; 99]))))).await }
+        #[future_size::compact]",
+    )
+    .clean();
     let outcome = firmware("#[future_size::size_budget(100)] #[future_size::auto_box]");
     assert_eq!(
         outcome.errors(),

@@ -59,7 +59,8 @@ fn rustdoc_shows_async_fns_with_their_docs_and_nothing_hidden() {
     assert!(!page.to_lowercase().contains("future_size") && !page.contains("FutureSize"));
 }
 
-const FORMS: [&str; 7] = [
+const FORMS: [&str; 8] = [
+    "compact",
     "size_budget(1024)",
     "auto_box",
     "auto_box(0)",
@@ -187,9 +188,12 @@ fn clippy_finds_the_users_lints_and_no_others() {
         lints
     };
     for form in FORMS {
+        let mut expected = kept(plain.clone());
+        // Clippy does not follow an argument through staging.
+        expected.retain(|lint| form != "compact" || !lint.starts_with("8: writing `&Vec`"));
         assert_eq!(
             kept(lints(&format!("#[future_size::{form}]"))),
-            kept(plain.clone()),
+            expected,
             "{form}"
         );
     }

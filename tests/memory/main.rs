@@ -1,6 +1,7 @@
 //! Where futures are stored, and that the unsafe code which stores them is right.
 
 mod cache;
+mod compact;
 mod placement;
 mod stress;
 

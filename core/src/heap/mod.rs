@@ -1,4 +1,4 @@
-//! Futures on the heap. All of the crate's unsafe code is in this module.
+//! Futures on the heap.
 
 mod block;
 mod boxed;

@@ -1,13 +1,13 @@
 //! The body as an `async` block or a closure's, which behaves as the fn did.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote_spanned};
-use syn::Type;
+use syn::{Receiver, Type};
 
-use super::Context;
 use super::signature::{is_never, output_span, parameter_names, plain_binding, typed};
+use super::{Context, compact};
 use crate::model::is_lint_level;
-use crate::scan::assigns_to_field_of_self;
+use crate::scan::{SELF_ALIAS, assigns_to_field_of_self};
 use crate::tokens::{refill, unwrapped};
 
 /// Whether the output cannot be written a second time, and must come from the signature.
@@ -17,11 +17,14 @@ pub(super) fn infers_output(cx: &Context) -> bool {
 
 /// The expression that makes the fn's future.
 pub(super) fn future(cx: &Context) -> TokenStream {
-    if cx.is_async() {
-        return async_block(cx);
+    match cx.staging {
+        Some(staging) => compact::future(cx, staging, async_block(cx)),
+        None if cx.is_async() => async_block(cx),
+        None => {
+            let (bindings, body) = (bindings(cx), cx.body_as_tail());
+            quote_spanned!(cx.span=> { #bindings #body })
+        }
     }
-    let (bindings, body) = (bindings(cx), cx.body_as_tail());
-    quote_spanned!(cx.span=> { #bindings #body })
 }
 
 fn async_block(cx: &Context) -> TokenStream {
@@ -61,7 +64,7 @@ fn tail(cx: &Context) -> TokenStream {
 /// A block's first `return` sets its output, so that later ones and the tail coerce to it.
 fn output_hint(cx: &Context) -> Option<TokenStream> {
     let span = output_span(cx.function);
-    let private = cx.wishes.runtime.private(span);
+    let private = cx.runtime.private(span);
     let value = match cx.function.output() {
         _ if infers_output(cx) => quote_spanned!(span=> __future_size_output.value()),
         Some(output) if is_never(output) || cx.function.has_opaque_output() => return None,
@@ -84,29 +87,36 @@ fn only_type_checked(span: Span, code: TokenStream) -> TokenStream {
 /// unpolled future's arguments do; locals drop last to first, as a started one's do.
 fn bindings(cx: &Context) -> TokenStream {
     let sig = &cx.function.sig;
-    let mut bindings = TokenStream::new();
-    // `self` cannot be bound again, and need not be: the one capture left drops last.
-    if let Some(receiver) = sig.receiver() {
-        let (private, this) = (&cx.private, receiver.self_token);
-        // `unused_assignments` allows for a `Drop` that reads a field only if it sees `self` dropped.
-        if receiver.mutability.is_some() && assigns_to_field_of_self(cx.function) {
-            let replace = quote_spanned!(cx.span=> #this = #private::any());
-            bindings.extend(only_type_checked(cx.span, replace));
-        }
-        bindings.extend(quote_spanned!(cx.span=> let _ = &#this;));
+    let mut bindings = receiver(cx).into_token_stream();
+    // Where each is moved from: a capture, or the list that a compact future carries.
+    let mut carried = compact::carried(cx);
+    if cx.staging.is_some() {
+        bindings.extend(compact::take(cx));
+    }
+    if let Some(Receiver {
+        mutability,
+        self_token,
+        ..
+    }) = cx.renamed_receiver()
+    {
+        let (alias, source) = (Ident::new(SELF_ALIAS, self_token.span), carried.next());
+        let used = for_lints_on_self(cx, quote_spanned!(cx.span=> { let _ = &#alias; }));
+        bindings.extend(quote_spanned!(cx.span=> let #mutability #alias = #source; #used));
     }
     for (parameter, name) in typed(sig).zip(parameter_names(sig)) {
         let (pattern, span) = (&parameter.pat, name.span());
-        // What a pattern leaves of its argument lives as long as the body.
-        if plain_binding(pattern).is_none() {
-            bindings.extend(quote_spanned!(span=> let mut #name = #name;));
-        }
-        // Clippy would say that a bare `let _name = name;` has no effect.
+        let source = carried.next().unwrap_or_else(|| name.to_token_stream());
         let value = match plain_binding(pattern) {
+            // Clippy would say that a bare `let _name = name;` has no effect.
             Some(binding) if binding.ident.to_string().starts_with('_') => {
-                quote_spanned!(span=> match #name { #name => #name })
+                quote_spanned!(span=> match #source { #name => #name })
             }
-            _ => name.into_token_stream(),
+            Some(_) => source,
+            // What a pattern leaves of its argument lives as long as the body.
+            None => {
+                bindings.extend(quote_spanned!(span=> let mut #name = #source;));
+                name.into_token_stream()
+            }
         };
         let levels = parameter
             .attrs
@@ -115,4 +125,22 @@ fn bindings(cx: &Context) -> TokenStream {
         bindings.extend(quote_spanned!(span=> #(#levels)* let #pattern = #value;));
     }
     bindings
+}
+
+/// `self` cannot be bound again, and need not be: the one capture left drops last.
+fn receiver(cx: &Context) -> Option<TokenStream> {
+    let receiver = cx
+        .function
+        .sig
+        .receiver()
+        .filter(|_| cx.renamed_body.is_none())?;
+    let (private, this) = (&cx.private, receiver.self_token);
+    let dropped = for_lints_on_self(cx, quote_spanned!(cx.span=> #this = #private::any()));
+    Some(quote_spanned!(cx.span=> #dropped let _ = &#this;))
+}
+
+/// Lints allow for a `Drop` that reads a field only if they see `self` dropped, or its alias used.
+fn for_lints_on_self(cx: &Context, code: TokenStream) -> Option<TokenStream> {
+    let is_mutable = cx.function.sig.receiver()?.mutability.is_some();
+    (is_mutable && assigns_to_field_of_self(cx.function)).then(|| only_type_checked(cx.span, code))
 }

@@ -11,7 +11,7 @@ use crate::tokens::trees;
 
 /// A const expression that fails if `size` is over the budget.
 pub(super) fn check(cx: &Context, size: &TokenStream) -> Option<TokenStream> {
-    let (private, budget) = (&cx.private, cx.wishes.budget.as_ref()?);
+    let (private, budget) = (&cx.private, cx.budget?);
     let (name, query) = (&cx.site.name, query(cx));
     Some(quote_spanned!(cx.span=> #private::check(#size, #budget, #name, #query)))
 }
@@ -29,7 +29,7 @@ fn query(cx: &Context) -> String {
 
 /// A library's release build leaves a small fn's code to its callers, and with it an inline const.
 pub(super) fn generated_in_time(cx: &Context, mut function: Function, timing: Timing) -> Function {
-    if timing == Timing::Build && cx.wishes.budget.is_some() {
+    if timing == Timing::Build && cx.budget.is_some() {
         function
             .attrs
             .retain(|attribute| !attribute.path().is_ident("inline"));
@@ -54,7 +54,7 @@ pub(super) fn statements(
     let check = cx.in_nested_item(check);
     // The check must be dead code, or it would hide the fn's own `dead_code` warning: so it is no
     // `const _`, and inherits no `#[expect(dead_code)]`. But what the budget names is in use.
-    let budget = cx.wishes.budget.clone()?;
+    let budget = cx.budget?;
     let keep_in_use = (!matches!(trees(budget.clone())[..], [TokenTree::Literal(_)]))
         .then(|| quote_spanned!(cx.span=> const { let _: ::core::primitive::usize = #budget; };));
     Some(quote_spanned! {cx.span=>
@@ -65,7 +65,7 @@ pub(super) fn statements(
 
 /// `future`, checked for each instantiation.
 pub(super) fn checked(cx: &Context, future: TokenStream) -> TokenStream {
-    let Some(budget) = &cx.wishes.budget else {
+    let Some(budget) = cx.budget else {
         return future;
     };
     let (private, name, query) = (&cx.private, &cx.site.name, query(cx));

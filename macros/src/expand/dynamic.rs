@@ -8,7 +8,9 @@ use syn::{
 };
 
 use super::borrows::{Borrows, Held, bound_impl_traits};
-use super::signature::{closing_bracket, name_parameters, output_type, remove_async, set_output};
+use super::signature::{
+    closing_bracket, forward_parameters, output_type, remove_async, set_output,
+};
 use super::{Context, block, budget, documented_as, lifetimes};
 use crate::model::Surroundings;
 use crate::plan::{FixedBoxing, Timing};
@@ -48,7 +50,7 @@ pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
         Some(&FixedBoxing::Dyn { send }),
         timing,
     ));
-    name_parameters(&mut real.sig);
+    forward_parameters(cx, &mut real.sig);
     if let Visibility::Public(_) = real.vis {
         // The compiler knows that a boxed future must be used; clippy does not.
         real.attrs

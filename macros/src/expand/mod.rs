@@ -4,6 +4,7 @@ mod block;
 mod body;
 mod borrows;
 mod budget;
+mod compact;
 mod dynamic;
 mod foreign;
 mod lifetimes;
@@ -11,12 +12,13 @@ mod named;
 mod signature;
 mod twin;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Group, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
-use syn::{Result, Safety, Token};
+use syn::{Receiver, ReceiverKind, Result, Safety, Token};
 
-use crate::model::{Form, Function, Wishes};
-use crate::plan::{FixedBoxing, Shape};
+use crate::model::{Form, Function, Runtime, Wishes};
+use crate::plan::{FixedBoxing, Plan, Shape, Staging};
+use crate::scan::with_self_renamed;
 use crate::site::Site;
 use crate::tokens::{as_generated, generated};
 
@@ -28,7 +30,11 @@ const LARGEST_ARITY: usize = 16;
 struct Context<'a> {
     function: &'a Function,
     site: &'a Site,
-    wishes: &'a Wishes,
+    runtime: &'a Runtime,
+    budget: Option<&'a TokenStream>,
+    staging: Option<Staging>,
+    /// The body with another name for a by-value `self`, if that is staged like any argument.
+    renamed_body: Option<Group>,
     /// Generated code points at the fn's name.
     span: Span,
     /// The path of the module that generated code calls.
@@ -46,14 +52,20 @@ pub(crate) fn expand(
     form: Form,
     site: &Site,
     wishes: &Wishes,
-    shape: &Shape,
+    Plan { shape, staging }: &Plan,
 ) -> Result<TokenStream> {
     let span = generated(function.span());
     let private = wishes.runtime.private(span);
+    let receiver = function.sig.receiver();
+    let stages_self =
+        staging.is_some() && receiver.is_some_and(|it| matches!(it.kind, ReceiverKind::Value));
     let cx = &Context {
         function,
         site,
-        wishes,
+        runtime: &wishes.runtime,
+        budget: wishes.budget.as_ref(),
+        staging: *staging,
+        renamed_body: stages_self.then(|| with_self_renamed(function)).flatten(),
         span,
         private,
     };
@@ -89,6 +101,13 @@ impl Context<'_> {
     /// As opposed to a plain fn that returns its future, whose body runs at the call.
     fn is_async(&self) -> bool {
         self.function.sig.asyncness.is_some()
+    }
+
+    fn renamed_receiver(&self) -> Option<&Receiver> {
+        self.function
+            .sig
+            .receiver()
+            .filter(|_| self.renamed_body.is_some())
     }
 
     /// The tail of a replacement. An entry point is still `async`, so it awaits the future.
@@ -141,7 +160,7 @@ impl Context<'_> {
     /// before the arguments. Unlike `let` or `return`, it leaves nothing unreachable after a body
     /// that diverges. The parentheses keep `unused_braces` off a one-line body.
     fn body_as_tail(&self) -> TokenStream {
-        let body = &self.function.body;
+        let body = self.renamed_body.as_ref().or(self.function.body.as_ref());
         quote_spanned!(self.span=> { (#body) })
     }
 

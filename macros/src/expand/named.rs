@@ -16,7 +16,10 @@ pub(super) fn expand(cx: &Context, home: Home, threshold: Option<&TokenStream>) 
     fix_receiver(&mut function.sig);
     twin.adjust_attributes(cx, &mut function);
     Replacement {
-        function,
+        function: match threshold {
+            Some(_) => function,
+            None => budget::generated_in_time(cx, function, timing(cx)),
+        },
         sibling: twin.beside,
     }
 }
@@ -32,12 +35,20 @@ pub(super) fn statements(
         Some(threshold) => placed(cx, &cx.size_of(&twin.path), threshold, call),
         None => {
             let size = budgeted_size(cx, &twin);
-            (budget::statements(cx, &size, Timing::Check, None), call)
+            (budget::statements(cx, &size, timing(cx), None), call)
         }
     };
     let (confirm, nested, future) = (cx.confirm_self(), &twin.nested, cx.finish(future));
     let statements = quote_spanned!(cx.span=> #confirm #nested #constant #future);
     (statements, twin)
+}
+
+/// No const item can name the twin in an impl that has no name.
+fn timing(cx: &Context) -> Timing {
+    match cx.site.surroundings {
+        Surroundings::Unknown(_) => Timing::Build,
+        _ => Timing::Check,
+    }
 }
 
 /// An entry point that awaits the twin is larger than it, and is what the program holds.

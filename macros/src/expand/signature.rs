@@ -12,7 +12,7 @@ use crate::tokens::{generated, unwrapped};
 /// The fn with `statements` as its body, returning `impl Future`, or still `async` at an entry point.
 pub(super) fn replacing(cx: &Context, statements: TokenStream) -> Function {
     let mut outer = cx.function.with_body(statements);
-    name_parameters(&mut outer.sig);
+    forward_parameters(cx, &mut outer.sig);
     if cx.is_async() && !cx.function.awaits_expansion() {
         remove_async(&mut outer.sig);
         // With this macro's edition, `impl` captures every lifetime, as an `async fn` does.
@@ -22,6 +22,14 @@ pub(super) fn replacing(cx: &Context, statements: TokenStream) -> Function {
         set_output(cx, &mut outer.sig, future);
     }
     outer
+}
+
+/// Leaves the patterns, and the `mut` of a renamed `self`, to the block that binds them again.
+pub(super) fn forward_parameters(cx: &Context, sig: &mut Signature) {
+    name_parameters(sig);
+    if cx.renamed_receiver().is_some() {
+        fix_receiver(sig);
+    }
 }
 
 pub(super) fn remove_async(sig: &mut Signature) {

@@ -7,7 +7,7 @@ use syn::punctuated::Punctuated;
 use syn::{Attribute, Meta, ReturnType, Token, Type, Visibility, parse_quote_spanned};
 
 use super::signature::{fix_receiver, name_parameters, typed_mut};
-use super::{Context, lifetimes};
+use super::{Context, compact, lifetimes};
 use crate::model::{Function, is_lint_level};
 use crate::plan::Home;
 use crate::tokens::as_generated;
@@ -24,7 +24,7 @@ impl Twin {
     pub(super) fn new(cx: &Context, home: Home) -> Self {
         let twin = renamed(cx, home);
         let name = &twin.sig.ident;
-        let (path, nested, beside) = match home {
+        let (mut path, mut nested, beside) = match home {
             Home::Nested => (name.to_token_stream(), Some(twin.to_token_stream()), None),
             Home::Beside => (
                 quote_spanned!(cx.span=> Self::#name),
@@ -37,6 +37,11 @@ impl Twin {
                 None,
             ),
         };
+        if cx.staging.is_some() {
+            let (choice, items) = compact::choice(cx, &path);
+            path = quote_spanned!(cx.span=> #path::<#choice>);
+            nested = Some(quote_spanned!(cx.span=> #nested #items));
+        }
         Self {
             path,
             nested,
@@ -60,7 +65,10 @@ impl Twin {
 }
 
 fn renamed(cx: &Context, home: Home) -> Function {
-    let mut twin = cx.function.clone();
+    let mut twin = match cx.staging {
+        Some(_) => compact::as_twin(cx),
+        None => cx.function.clone(),
+    };
     // With the same extent as the replacement, a lint on both is reported once.
     if let Some(first) = twin.vis.to_token_stream().into_iter().next() {
         match &mut twin.sig.asyncness {
@@ -75,7 +83,9 @@ fn renamed(cx: &Context, home: Home) -> Function {
         let is = |name| attribute.path().is_ident(name);
         // A nested twin inherits these.
         let is_scoped = is_lint_level(attribute) || is("coverage");
-        is("target_feature") || is("track_caller") || (is_scoped && home == Home::Beside)
+        is("target_feature")
+            || (is("track_caller") && cx.staging.is_none())
+            || (is_scoped && home == Home::Beside)
     });
     keep_expectations(cx, &mut twin.attrs, |lint| {
         [

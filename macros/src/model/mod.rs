@@ -1,6 +1,7 @@
 //! What the user wrote: an attribute's arguments, and the item under it.
 
 mod attributes;
+mod footprint;
 mod form;
 mod function;
 mod request;

@@ -12,6 +12,7 @@ use syn::{Error, Expr, Ident, Lit, Path, Result, Token};
 pub(crate) enum Kind {
     SizeBudget,
     AutoBox,
+    Compact,
 }
 
 pub(crate) struct Request {
@@ -30,6 +31,7 @@ pub(crate) enum Action {
     Skip,
     Budget(TokenStream),
     Box(Boxing),
+    Compact,
 }
 
 #[derive(Clone)]
@@ -143,11 +145,7 @@ impl Options {
                  as the other forms are `Send` whenever the plain fn is",
             )),
             (Some(action), None) => Ok(action),
-            (None, None) if kind == Kind::AutoBox => Ok(Action::Box(Boxing::Above(None))),
-            (None, None) => Err(Error::new(
-                Span::call_site(),
-                "`#[size_budget]` needs a budget in bytes: write `#[size_budget(2048)]`",
-            )),
+            (None, None) => kind.bare_action(),
         }
     }
 }
@@ -162,11 +160,11 @@ fn parse_action(kind: Kind, input: ParseStream) -> Result<Action> {
         alone && word.to_string().starts_with(char::is_lowercase)
     });
     if !is_option {
-        let bytes = parse_bytes(kind, input)?;
-        return Ok(match kind {
-            Kind::SizeBudget => Action::Budget(bytes),
-            Kind::AutoBox => Action::Box(Boxing::Above(Some(bytes))),
-        });
+        return match kind {
+            Kind::SizeBudget => parse_bytes(kind, input).map(Action::Budget),
+            Kind::AutoBox => Ok(Action::Box(Boxing::Above(Some(parse_bytes(kind, input)?)))),
+            Kind::Compact => Err(input.error(format!("unexpected argument; {}", kind.usage()))),
+        };
     }
     let word = input.call(Ident::parse_any)?;
     let problem = match (kind, word.to_string().as_str()) {
@@ -196,18 +194,32 @@ fn parse_bytes(kind: Kind, input: ParseStream) -> Result<TokenStream> {
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 2] = [Self::SizeBudget, Self::AutoBox];
+    pub(crate) const ALL: [Self; 3] = [Self::SizeBudget, Self::AutoBox, Self::Compact];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::SizeBudget => "size_budget",
             Self::AutoBox => "auto_box",
+            Self::Compact => "compact",
+        }
+    }
+
+    /// What the attribute means without arguments.
+    fn bare_action(self) -> Result<Action> {
+        match self {
+            Self::SizeBudget => Err(Error::new(
+                Span::call_site(),
+                "`#[size_budget]` needs a budget in bytes: write `#[size_budget(2048)]`",
+            )),
+            Self::AutoBox => Ok(Action::Box(Boxing::Above(None))),
+            Self::Compact => Ok(Action::Compact),
         }
     }
 
     fn usage(self) -> &'static str {
         match self {
             Self::SizeBudget => "write `#[size_budget(BYTES)]` or `#[size_budget(skip)]`",
+            Self::Compact => "write `#[compact]` or `#[compact(skip)]`",
             Self::AutoBox => {
                 "write `#[auto_box]` alone or with one of \
                  `BYTES`, `always`, `dyn`, `dyn, ?Send`, `inline = BYTES` and `skip`"

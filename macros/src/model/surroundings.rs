@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::{Error, Generics, Item, Path, PathArguments, Result, Type};
 
 use super::function::has_type_parameters;
-use crate::tokens::{as_generated, is_punct, is_word, rewrite};
+use crate::tokens::{as_generated, is_punct, is_word, rewrite, starts_path};
 
 pub(crate) enum Surroundings {
     Free,
@@ -130,8 +130,4 @@ impl Impl {
         };
         Group::new(delimiter, self.self_type.to_token_stream()).into_token_stream()
     }
-}
-
-fn starts_path(tokens: &[TokenTree]) -> bool {
-    matches!(tokens, [_, one, two, ..] if is_punct(one, ':') && is_punct(two, ':'))
 }

@@ -10,6 +10,7 @@ use super::{Action, Boxing, Kind, Request, Runtime};
 pub(crate) struct Wishes {
     pub(crate) budget: Option<TokenStream>,
     pub(crate) boxing: Option<Boxing>,
+    pub(crate) is_compact: bool,
     pub(crate) runtime: Runtime,
     /// The header of the fn's block, if an attribute came from there.
     pub(crate) header: Option<TokenStream>,
@@ -41,6 +42,7 @@ impl Wishes {
     fn add(&mut self, action: &Action) {
         match action {
             Action::Skip => {}
+            Action::Compact => self.is_compact = true,
             Action::Box(boxing) => self.boxing = Some(boxing.clone()),
             Action::Budget(bytes) => {
                 let private = self.runtime.private(Span::call_site());
@@ -55,6 +57,7 @@ impl Wishes {
         Kind::ALL.into_iter().find(|kind| match kind {
             Kind::SizeBudget => self.budget.is_some(),
             Kind::AutoBox => self.boxing.is_some(),
+            Kind::Compact => self.is_compact,
         })
     }
 }
@@ -65,7 +68,7 @@ fn actions(requests: &[Request], kind: Kind) -> Result<Vec<&Action>> {
     let (own, inherited): (Vec<_>, Vec<_>) = of_kind.partition(|request| request.header.is_none());
     let chosen = if own.is_empty() { inherited } else { own };
     let actions: Vec<_> = chosen.iter().map(|request| &request.action).collect();
-    let can_repeat = |action: &&Action| matches!(action, Action::Budget(_));
+    let can_repeat = |action: &&Action| matches!(action, Action::Budget(_) | Action::Compact);
     if actions.len() > 1 && !actions.iter().all(can_repeat) {
         let problem = format!("this conflicts with another `#[{kind}]` on the same item; keep one");
         return Err(Error::new(Span::call_site(), problem));

@@ -1,12 +1,14 @@
 //! What a fn's tokens tell, without parsing its body.
 
 mod alone;
+mod receiver;
 mod recursion;
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::ToTokens;
 
 pub(crate) use alone::stands_alone;
+pub(crate) use receiver::{SELF_ALIAS, with_self_renamed};
 pub(crate) use recursion::calls_itself;
 
 use crate::model::Function;

@@ -62,6 +62,8 @@ const PARAMETERS: &[Parameter] = &[
     ),
     parameter("p#: impl Borrow<Noisy>", "&Noisy(#)", "*p#.borrow()"),
     parameter("p#: [u8; 70]", "[#; 70]", ""),
+    parameter("p#: Aligned", "Aligned(Noisy(#))", "p#.0"),
+    parameter("p#: (u64, u8)", "(#, #)", ""),
     Parameter {
         generics: "T#: Borrow<Noisy>,",
         ..parameter("p#: T#", "Noisy(#)", "*p#.borrow()")
@@ -77,6 +79,7 @@ const STATEMENTS: &[&str] = &[
     "(@).touch();",
     "{ let borrowed = &@; Pause(false).await; borrowed.touch(); }",
     "{ let buffer = [1u8; 40]; Pause(false).await; (@).touch(); drop(buffer); }",
+    "let aligned# = Aligned(Noisy(#));",
     "if exit == 1 { return Ok::<u32, u32>((@).touch()); }",
     "if exit == 2 { Err::<(), u32>(Noisy(#).touch())?; }",
     "if exit == 3 { std::panic::resume_unwind(Box::new(())); }",
@@ -133,6 +136,10 @@ impl Function {
             arguments,
             body,
         }
+    }
+
+    pub(super) fn is_generic(&self) -> bool {
+        !self.generics.is_empty() || self.declarations.contains("impl ")
     }
 
     pub(super) fn item(&self, name: &str) -> String {

@@ -1,7 +1,7 @@
 // The start of each generated program.
 #![allow(unused, dropping_copy_types)]
 
-use future_size::{auto_box, size_budget};
+use future_size::{auto_box, compact, size_budget};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::task::{Context, Poll, Waker};
 use std::{borrow::Borrow, cell::RefCell, fmt::Debug, future::Future, pin::Pin, rc::Rc};
@@ -32,6 +32,9 @@ impl Drop for Noisy {
     }
 }
 
+#[repr(align(64))]
+pub struct Aligned(Noisy);
+
 struct Pause(bool);
 
 impl Future for Pause {
@@ -47,6 +50,7 @@ impl Future for Pause {
 
 pub struct Run {
     size: usize,
+    align: usize,
     events: Vec<String>,
 }
 
@@ -55,6 +59,7 @@ fn drive<F: Future<Output = T>, T: Debug>(future: F, polls: u8) -> Run {
     drive_erased(Box::pin(future), polls);
     Run {
         size: size_of::<F>(),
+        align: align_of::<F>(),
         events: EVENTS.take(),
     }
 }
@@ -75,7 +80,14 @@ fn drive_erased<T: Debug>(mut future: Pin<Box<dyn Future<Output = T> + '_>>, pol
     }
 }
 
-fn compare(name: &str, plain: fn(u8, u8) -> Run, annotated: fn(u8, u8) -> Run, may_grow: bool) {
+/// How much larger than the plain future the annotated one may be.
+enum Growth {
+    None,
+    Staging,
+    Any,
+}
+
+fn compare(name: &str, plain: fn(u8, u8) -> Run, annotated: fn(u8, u8) -> Run, growth: Growth) {
     for exit in 0..4 {
         for polls in 0..10 {
             let [plain, annotated] = [plain, annotated].map(|run| {
@@ -86,10 +98,16 @@ fn compare(name: &str, plain: fn(u8, u8) -> Run, annotated: fn(u8, u8) -> Run, m
                 annotated.events, plain.events,
                 "{name}, exit {exit}, {polls} polls"
             );
+            let most = match growth {
+                Growth::None => plain.size,
+                Growth::Staging => plain.size + plain.align.max(24),
+                Growth::Any => usize::MAX,
+            };
             assert!(
-                may_grow || annotated.size <= plain.size,
-                "{} is larger",
-                name
+                annotated.size <= most,
+                "{} is {} bytes",
+                name,
+                annotated.size
             );
         }
     }

@@ -12,12 +12,14 @@ use support::scratch::Crate;
 const FUNCTIONS: usize = 40;
 
 /// The attribute, whether it goes on the impl, and whether the future may be larger for it.
-const FORMS: [(&str, bool, bool); 9] = [
+const FORMS: [(&str, bool, bool); 11] = [
     ("cfg(all())", false, false),
     ("size_budget(1 << 20)", false, false),
     ("size_budget(1 << 20)", true, false),
     ("auto_box(1 << 20)", false, false),
     ("auto_box(1 << 20)", true, false),
+    ("compact", false, false),
+    ("compact", true, false),
     ("auto_box(0)", true, true),
     ("auto_box(always)", false, true),
     ("auto_box(inline = 128)", false, true),
@@ -52,9 +54,14 @@ fn program(seed: u64) -> String {
                 "pub fn run{at}(exit: u8, polls: u8) -> Run {{ drive({call}, polls) }}"
             )
             .unwrap();
+            let growth = match attribute.as_str() {
+                _ if may_grow => "Growth::Any",
+                "#[compact]" if function.is_generic() => "Growth::Staging",
+                _ => "Growth::None",
+            };
             writeln!(
                 main,
-                "compare(\"form{form}::f{at}\", form0::run{at}, form{form}::run{at}, {may_grow});"
+                "compare(\"form{form}::f{at}\", form0::run{at}, form{form}::run{at}, {growth});"
             )
             .unwrap();
         }

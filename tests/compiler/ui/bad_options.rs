@@ -58,6 +58,10 @@ async fn crate_twice() {}
 async fn twice() {}
 
 // Each fn is still there.
+//~ unexpected argument; write `#[compact]` or `#[compact(skip)]`
+#[future_size::compact(64)]
+pub async fn sized() {}
+
 fn main() {
     let _ = (no_budget, option_of_the_other, text, unit, typo, unknown);
     let _ = (conflict, not_send, no_room, quoted, twice);

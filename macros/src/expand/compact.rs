@@ -1,0 +1,83 @@
+//! The `#[compact]` form: the block gets its arguments from a carrier, and does not capture them.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote_spanned};
+use syn::parse_quote_spanned;
+
+use super::signature::{parameter_names, replacing};
+use super::{Context, block};
+use crate::model::{Function, Surroundings};
+use crate::plan::{Staging, Timing};
+
+/// The expression that makes the compact future of an `async` block.
+pub(super) fn future(cx: &Context, staging: Staging, block: TokenStream) -> TokenStream {
+    let Context { span, private, .. } = cx;
+    let receiver = cx
+        .renamed_receiver()
+        .map(|it| it.self_token.to_token_stream());
+    let names = parameter_names(&cx.function.sig)
+        .into_iter()
+        .map(ToTokens::into_token_stream);
+    let values = receiver.into_iter().chain(names).rfold(
+        quote_spanned!(*span=> ()),
+        |rest, first| quote_spanned!(*span=> #private::Arguments(#first, #rest)),
+    );
+    let choice = match staging {
+        Staging::Always => quote_spanned!(*span=> #private::Staging<true>),
+        Staging::IfSmaller => quote_spanned!(*span=> __FutureSizeChoice),
+    };
+    quote_spanned! {*span=>
+        #private::Compact::<#choice, _, _, _>::new(#values, move |__future_size_carrier| #block)
+    }
+}
+
+/// It comes before anything that could end the first poll, as `take` requires. The list gets a name
+/// because a temporary's drop, though it does nothing, would cost the future drop flags.
+pub(super) fn take(cx: &Context) -> TokenStream {
+    quote_spanned!(cx.span=> let __future_size_arguments = unsafe { __future_size_carrier.take() };)
+}
+
+/// The places of the arguments in that list, first to last. None if the future is not compact.
+pub(super) fn carried(cx: &Context) -> impl Iterator<Item = TokenStream> {
+    let span = cx.span;
+    let list = cx
+        .staging
+        .map(|_| quote_spanned!(span=> __future_size_arguments));
+    std::iter::successors(list, move |list| Some(quote_spanned!(span=> #list.1)))
+        .map(move |list| quote_spanned!(span=> #list.0))
+}
+
+/// A fn that returns the compact future, and is generic over the choice to stage.
+pub(super) fn as_twin(cx: &Context) -> Function {
+    // The budget is checked on the twin as a whole.
+    let cx = &Context {
+        budget: None,
+        ..cx.clone()
+    };
+    let mut twin = replacing(cx, block::statements(cx, None, Timing::Check));
+    let private = &cx.private;
+    let parameter = parse_quote_spanned!(cx.span=> __FutureSizeChoice: #private::Choice);
+    twin.sig.generics.params.push(parameter);
+    twin
+}
+
+/// The type that picks the smaller of the twin's two forms, and any items that it needs.
+pub(super) fn choice(cx: &Context, twin: &TokenStream) -> (TokenStream, Option<TokenStream>) {
+    let Context { span, private, .. } = cx;
+    let [staged, captured] = [true, false]
+        .map(|is_staged| cx.size_of(&quote_spanned!(*span=> #twin::<#private::Trial<#is_staged>>)));
+    let is_staged = cx.in_nested_item(quote_spanned!(*span=> #staged < #captured));
+    let staging = quote_spanned!(*span=> #private::Staging<{ #is_staged }>);
+    if let Surroundings::Unknown(_) = cx.site.surroundings {
+        // No item could name the twin.
+        return (staging, None);
+    }
+    // Behind a type of its own, the choice is no part of type checking, so recursion is no cycle.
+    let items = quote_spanned! {*span=>
+        enum __FutureSizeSmaller {}
+        impl #private::Choice for __FutureSizeSmaller {
+            type Staging = #staging;
+        }
+    };
+    (quote_spanned!(*span=> __FutureSizeSmaller), Some(items))
+}

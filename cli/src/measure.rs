@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use crate::collect::{Build, Project, Toolchain};
-use crate::link::link;
+use crate::collect::{Build, LeftOut, Project, Toolchain};
+use crate::link::{Options, link};
 use crate::model::Program;
 use crate::render::text::{WARNING, paint};
 
@@ -28,17 +28,19 @@ pub(crate) struct Setup {
     pub selection: Vec<String>,
     /// The active features of each selected package.
     pub features: BTreeMap<String, BTreeSet<String>>,
+    pub left_out: Vec<LeftOut>,
 }
 
 impl Setup {
-    /// Without features, which only a build tells.
+    /// Without what only a build tells.
     pub(crate) fn new(project: &Project, toolchain: &Toolchain) -> Setup {
         Setup {
             compiler: toolchain.compiler.clone(),
             target: toolchain.target.clone(),
             profile: project.args.profile().to_owned(),
-            selection: project.args.target_selection(),
+            selection: project.args.selection(),
             features: BTreeMap::new(),
+            left_out: Vec::new(),
         }
     }
 
@@ -57,16 +59,23 @@ impl<'a> Measurer<'a> {
     pub(crate) fn measure(&self) -> Result<Measurement> {
         let Measurer { project, toolchain } = self;
         let build = Build::run(project, toolchain)?;
-        let program = link(&build.units, project.root(), toolchain.pointer_size)?;
-        for name in &program.undescribed {
+        let options = Options {
+            root: project.root(),
+            pointer_size: toolchain.pointer_size,
+            is_public_only: project.args.public,
+        };
+        let program = link(&build.units, &options)?;
+        for folder in &program.undescribed {
             anstream::eprintln!(
-                "{}: cannot read all of the compiler's MIR dumps for `{name}`: \
-                 the sizes are right, but some source lines and types are missing",
+                "{}: cannot read all of the compiler's MIR dumps in {}: the sizes are right, \
+                 but source lines, types, lower bounds and advice are missing",
                 paint(WARNING, "warning"),
+                folder.display(),
             );
         }
         let setup = Setup {
             features: build.features,
+            left_out: build.left_out,
             ..Setup::new(project, toolchain)
         };
         Ok(Measurement { program, setup })

@@ -7,22 +7,22 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::name::Name;
+use crate::span::Span;
 use crate::ty::Type;
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
     /// Each after the futures that it holds.
     pub futures: Vec<Future>,
-    pub unmeasured: Vec<Unmeasured>,
-    /// Crates whose MIR dumps are missing or unreadable, so that locations and types are too.
-    pub undescribed: BTreeSet<String>,
+    /// The output folders of selected crates that have a MIR dump which we cannot read.
+    pub undescribed: BTreeSet<PathBuf>,
     pub pointer_size: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct FutureId(pub usize);
 
-/// One instantiation of an async fn, block or closure.
+/// One instantiation of an async fn, block or closure, or of another future of the user's.
 #[derive(Debug, Default)]
 pub(crate) struct Future {
     pub id: FutureId,
@@ -45,7 +45,21 @@ pub(crate) struct Future {
     pub is_folded: bool,
     /// What callers get, if a macro makes the fn return something other than this.
     pub handle: Option<Handle>,
+    /// The static memory that embassy sets aside for it, if it is a task.
+    pub pool: Option<Pool>,
     pub dump: Option<PathBuf>,
+    /// Whether it is shown only as part of others, or is private under `--public`.
+    pub is_unlisted: bool,
+    /// The modules and types in its path, which can tell it from a namesake: `f<a::Id>`, `f<b::Id>`.
+    pub qualifier: String,
+    /// Whether its printed name did not lead straight to a dump, as after `pub use a as b`.
+    pub is_obscure: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pool {
+    pub tasks: u64,
+    pub size: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -94,14 +108,6 @@ pub(crate) struct State {
     pub reserved: Vec<usize>,
 }
 
-/// A generic async fn, block or closure that nothing instantiates.
-#[derive(Debug)]
-pub(crate) struct Unmeasured {
-    pub name: Name,
-    pub package: String,
-    pub location: Location,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Location {
     pub file: Arc<str>,
@@ -116,7 +122,7 @@ impl Program {
 
     /// The futures of dependencies that the selected packages use, largest first.
     pub(crate) fn foreign(&self) -> Vec<&Future> {
-        self.largest_first(|future| !future.is_own() && !future.is_folded)
+        self.largest_first(|future| !future.is_own() && !future.is_folded && !future.is_bound)
     }
 
     fn largest_first(&self, is_wanted: fn(&Future) -> bool) -> Vec<&Future> {
@@ -150,13 +156,18 @@ impl Future {
     }
 
     pub(crate) fn is_listed(&self) -> bool {
-        self.is_own() && !self.is_folded
+        self.is_own() && !self.is_folded && !self.is_unlisted
     }
 
     /// A key that sorts the largest first, and is the same on every machine.
     pub(crate) fn order(&self) -> impl Ord + use<> {
         let size = std::cmp::Reverse(self.size);
-        (size, self.name.to_string(), self.location.clone())
+        (
+            size,
+            self.name.to_string(),
+            self.location.clone(),
+            self.qualifier.clone(),
+        )
     }
 
     /// The first of the states that set the size.
@@ -177,6 +188,13 @@ impl State {
     /// Indices of all the slots that take up its bytes.
     pub(crate) fn slots(&self) -> impl Iterator<Item = usize> {
         self.live.iter().chain(&self.reserved).copied()
+    }
+}
+
+impl From<&Span> for Location {
+    fn from(span: &Span) -> Location {
+        let (file, line) = (span.file.clone(), span.line);
+        Location { file, line }
     }
 }
 

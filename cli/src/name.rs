@@ -13,8 +13,22 @@ pub(crate) struct Name {
     /// The fn that it is, or is written in.
     pub item: Path,
     pub form: Form,
-    /// Counts from 0, largest first, among a package's futures that would share a name.
+    /// Counts from 0, largest first, among a target's futures that would share a name.
     pub rank: usize,
+    /// The kind of target that defines it.
+    pub target: TargetKind,
+    /// Whether another target of its package has a future of this name, so that it needs `@lib`.
+    pub shows_target: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum TargetKind {
+    #[default]
+    Lib,
+    Bin,
+    Example,
+    Test,
+    Bench,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -24,10 +38,8 @@ pub(crate) enum Form {
     AsyncBlock,
     AsyncClosure,
     /// What a plain fn returns as `impl Future`, unless that is just an async block of its own.
-    #[expect(dead_code)]
     Returned,
     /// A type that implements `Future`.
-    #[expect(dead_code)]
     Type,
 }
 
@@ -35,6 +47,16 @@ impl Name {
     /// The name inside its crate.
     pub(crate) fn local(&self) -> String {
         format!("{}{}", self.item, self.ending())
+    }
+
+    /// The name whatever other targets have: with its own target, unless that is the library.
+    pub(crate) fn recorded(&self) -> String {
+        let shows_target = self.target != TargetKind::Lib;
+        Name {
+            shows_target,
+            ..self.clone()
+        }
+        .to_string()
     }
 
     pub(crate) fn without_arguments(&self) -> String {
@@ -56,23 +78,21 @@ impl Name {
     pub(crate) fn tail(&self) -> Name {
         let start = self.item.0.len().saturating_sub(2);
         let item = Path(self.item.0[start..].to_vec()).rewrite(&Piece::short);
-        let (krate, form, rank) = (None, self.form, self.rank);
         Name {
-            krate,
+            krate: None,
             item,
-            form,
-            rank,
+            ..*self
         }
     }
 
     /// Whether `query` is the name or ends it. Generic arguments can be left out.
     pub(crate) fn ends_with(&self, query: &str) -> bool {
-        self.has_spelling(query, &self.items(), &self.ending())
+        self.has_spelling(query, &self.items(), &self.form_and_rank())
     }
 
     /// The same, with `Type::f` or `Trait::f` for `<Type as Trait>::f`.
     pub(crate) fn is_called(&self, query: &str) -> bool {
-        self.has_spelling(query, &self.aliases(), &self.ending())
+        self.has_spelling(query, &self.aliases(), &self.form_and_rank())
     }
 
     /// Whether `query` names the fn that this is, or that it is written in.
@@ -82,13 +102,16 @@ impl Name {
 
     fn has_spelling(&self, query: &str, items: &[Path], ending: &str) -> bool {
         let query = query.replace("r#", "").replace(ELIDED, "").replace(' ', "");
-
+        let query = query
+            .strip_suffix(&format!("@{}", self.target))
+            .unwrap_or(&query);
         let mut spellings = items
             .iter()
             .flat_map(|item| [format!("{item}"), format!("{item:#}")]);
         spellings.any(|item| {
-            let name = format!("::{}{item}{ending}", self.prefix()).replace(' ', "");
-            name.strip_suffix(&query)
+            let name = format!("::{}{item}{ending}", self.prefix());
+            let name = name.replace(ELIDED, "").replace(' ', "");
+            name.strip_suffix(query)
                 .is_some_and(|start| start.ends_with("::"))
         })
     }
@@ -119,6 +142,13 @@ impl Name {
     }
 
     fn ending(&self) -> String {
+        match self.shows_target {
+            true => format!("{}@{}", self.form_and_rank(), self.target),
+            false => self.form_and_rank(),
+        }
+    }
+
+    fn form_and_rank(&self) -> String {
         let form = match self.form {
             Form::Fn | Form::Returned | Form::Type => "",
             Form::AsyncBlock => "::{async block}",
@@ -134,5 +164,17 @@ impl Name {
 impl Display for Name {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.prefix(), self.local())
+    }
+}
+
+impl Display for TargetKind {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            TargetKind::Lib => "lib",
+            TargetKind::Bin => "bin",
+            TargetKind::Example => "example",
+            TargetKind::Test => "test",
+            TargetKind::Bench => "bench",
+        })
     }
 }

@@ -21,9 +21,8 @@ pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> 
         return Ok(future);
     }
 
-    let is_unmeasured = program.unmeasured.iter().any(|item| item.name.is_in(query));
     let mut found = matching(program, &own, query);
-    if found.is_empty() && !is_unmeasured {
+    if found.is_empty() {
         found = matching(program, &program.foreign(), query);
     }
     match found[..] {
@@ -34,10 +33,6 @@ pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> 
         {
             Ok(largest)
         }
-        [] if is_unmeasured => bail!(
-            "`{query}` is generic and nothing instantiates it, so it has no size; \
-             try --all-targets, or select a package that calls it"
-        ),
         [] if own.is_empty() => bail!("the selected packages have no futures"),
         [] => bail!(
             "no future is named `{query}`; the closest are:{}",

@@ -1,4 +1,4 @@
-//! The flags that mean what they mean to `cargo check`.
+//! The flags that say what to measure. All but one mean what they mean to `cargo check`.
 
 use std::env;
 use std::num::NonZero;
@@ -18,6 +18,10 @@ const UNSUPPORTED: [&str; 3] = ["message_format", "unit_graph", "compile_time_de
 pub(crate) struct CargoArgs {
     #[command(flatten)]
     pub options: Check,
+
+    /// Keep only the fns that are `pub`, or in a trait or a trait's impl
+    #[arg(long, display_order = 0)]
+    pub public: bool,
 }
 
 fn adapt(flag: Arg) -> Arg {
@@ -60,8 +64,18 @@ impl CargoArgs {
         options.profile.as_deref().unwrap_or(default)
     }
 
-    /// The flags that select targets, sorted so that two selections can be compared.
-    pub(crate) fn target_selection(&self) -> Vec<String> {
+    /// The flags that select targets and fns, in a fixed order so that they can be compared.
+    pub(crate) fn selection(&self) -> Vec<String> {
+        let mut flags = self.target_selection();
+        flags.extend(self.public.then(|| "--public".to_owned()));
+        flags
+    }
+
+    pub(crate) fn selects_default_targets(&self) -> bool {
+        self.target_selection().is_empty()
+    }
+
+    fn target_selection(&self) -> Vec<String> {
         let targets = &self.options.check;
         let switches = [
             ("--lib", targets.lib),
@@ -86,8 +100,13 @@ impl CargoArgs {
         flags
     }
 
-    /// A command that builds nothing, such as `metadata`, of the cargo that started us.
+    /// A command about the workspace that builds nothing, such as `metadata`.
     pub(crate) fn query(&self, subcommand: &str) -> Command {
+        self.with_manifest(self.cargo_alone(subcommand))
+    }
+
+    /// A command that needs no workspace, such as `config`.
+    pub(crate) fn cargo_alone(&self, subcommand: &str) -> Command {
         let given = self.options.common.clone();
         let global = CommonOptions {
             quiet: given.quiet,
@@ -100,7 +119,7 @@ impl CargoArgs {
             unstable_flags: given.unstable_flags,
             ..CommonOptions::default()
         };
-        self.cargo(subcommand, &global)
+        cargo(subcommand, &global)
     }
 
     /// `check` or `build` with all the user's flags, except for the target directory.
@@ -113,7 +132,7 @@ impl CargoArgs {
             target: Vec::new(),
             ..options.common.clone()
         };
-        let mut cargo = self.cargo(subcommand, &common);
+        let mut cargo = self.with_manifest(cargo(subcommand, &common));
         options.check.apply(&mut cargo);
         cargo.args(options.target.iter().map(|name| format!("--target={name}")));
         cargo.args(
@@ -124,12 +143,17 @@ impl CargoArgs {
         cargo
     }
 
-    fn cargo(&self, subcommand: &str, common: &CommonOptions) -> Command {
-        let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
-        common.apply(cargo.arg(subcommand));
+    fn with_manifest(&self, mut cargo: Command) -> Command {
         if let Some(path) = &self.options.manifest_path {
             cargo.arg("--manifest-path").arg(path);
         }
         cargo
     }
+}
+
+/// A command of the cargo that started us.
+fn cargo(subcommand: &str, options: &CommonOptions) -> Command {
+    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    options.apply(cargo.arg(subcommand));
+    cargo
 }

@@ -1,20 +1,21 @@
 //! Runs `cargo check`, and lists the crates that it compiled or found fresh.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use cargo_metadata::{Artifact, Message};
+use anyhow::{Result, bail};
+use cargo_metadata::Artifact;
 
-use super::project::{OUR_DIRECTORY, stdout_of};
-use super::{Output, Project, Toolchain, wrapper};
-use crate::library;
+use super::output::{Contents, Output};
+use super::selection::{LeftOut, kind_of};
+use super::{Project, Toolchain};
+use crate::name::TargetKind;
 
 pub(crate) struct Build {
-    /// Each after its dependencies.
     pub units: Vec<Unit>,
     /// The active features of each selected package.
     pub features: BTreeMap<String, BTreeSet<String>>,
+    pub left_out: Vec<LeftOut>,
 }
 
 /// One crate, compiled one way.
@@ -22,61 +23,47 @@ pub(crate) struct Unit {
     pub crate_name: String,
     /// The package's name, if it is selected. Only then are there sizes.
     pub package: Option<String>,
-    /// Whether other crates can depend on it.
-    pub is_library: bool,
+    pub target: TargetKind,
     pub output: Output,
-    rmeta: PathBuf,
+    pub contents: Contents,
 }
 
 impl Build {
     pub(crate) fn run(project: &Project, toolchain: &Toolchain) -> Result<Build> {
-        let mut build = Build::check(project, toolchain)?;
-        // A crate that was last checked as a dependency is fresh to cargo, but has no sizes.
-        if build.without_sizes().next().is_some() {
-            for unit in build.without_sizes() {
-                fs_err::remove_file(&unit.rmeta)?;
-            }
-            build = Build::check(project, toolchain)?;
+        let (build, incomplete) = Build::check(project, toolchain)?;
+        if incomplete.is_empty() {
+            return Ok(build);
         }
-        if let Some(unit) = build.without_sizes().next() {
+        // These are fresh to cargo, but were last checked as dependencies, or have lost a file.
+        for rmeta in incomplete {
+            fs_err::remove_file(rmeta)?;
+        }
+        let (build, incomplete) = Build::check(project, toolchain)?;
+        if let Some(rmeta) = incomplete.first() {
             bail!(
-                "the compiler was not asked for the sizes in `{}`: \
+                "the compiler was not asked about {}: \
                  cargo calls it in a way that this version of cargo-future-size does not know",
-                unit.crate_name
+                rmeta.display()
             );
         }
         Ok(build)
     }
 
-    fn without_sizes(&self) -> impl Iterator<Item = &Unit> {
-        let selected = self.units.iter().filter(|unit| unit.package.is_some());
-        selected.filter(|unit| !unit.output.sizes().exists())
-    }
-
-    fn check(project: &Project, toolchain: &Toolchain) -> Result<Build> {
+    /// Also gives the metadata files of the crates whose output is not all there.
+    fn check(project: &Project, toolchain: &Toolchain) -> Result<(Build, Vec<PathBuf>)> {
         let directory = project.target_directory()?;
-        let mut command = project.args.build("check");
-        command
-            .arg("--message-format=json-render-diagnostics")
-            .env("CARGO_TARGET_DIR", &directory)
-            .env("CARGO_BUILD_BUILD_DIR", &directory)
-            .env("CARGO_INCREMENTAL", "0")
-            .env(library::BUDGETS_VARIABLE, library::BUDGETS_OFF);
-        wrapper::install(&mut command, toolchain.wrapper.as_deref())?;
-        let messages =
-            stdout_of(&mut command).context("cannot measure code that does not build")?;
-
-        let for_target = Path::new(OUR_DIRECTORY).join(&toolchain.target);
+        let artifacts = project.compile(project.args.build("check"), &directory, toolchain)?;
+        let for_target = Path::new(super::project::OUR_DIRECTORY).join(&toolchain.target);
         let selected = project.selected()?;
+        let built: HashSet<_> = artifacts.iter().map(|it| &it.target).collect();
         let mut build = Build {
             units: Vec::new(),
             features: BTreeMap::new(),
+            left_out: project.left_out(&selected, &built),
         };
-        for message in Message::parse_stream(messages.as_bytes()) {
-            let Message::CompilerArtifact(artifact) = message? else {
-                continue;
-            };
-            let Some(rmeta) = checked_file(&artifact) else {
+        let mut incomplete = Vec::new();
+        for artifact in &artifacts {
+            let Some(rmeta) = checked_file(artifact) else {
                 continue;
             };
             // What a proc-macro member uses is checked for the host whatever the target.
@@ -87,23 +74,21 @@ impl Build {
                 let features = build.features.entry(package.clone()).or_default();
                 features.extend(artifact.features.iter().cloned());
             }
-            build.units.push(Unit::new(&artifact, package, rmeta));
+            let output = Output::beside(&rmeta);
+            match output.contents() {
+                Some(contents) if package.is_none() || contents.has_sizes() => {
+                    build.units.push(Unit {
+                        crate_name: artifact.target.name.replace('-', "_"),
+                        package: package.cloned(),
+                        target: kind_of(&artifact.target),
+                        output,
+                        contents,
+                    });
+                }
+                _ => incomplete.push(rmeta),
+            }
         }
-        Ok(build)
-    }
-}
-
-impl Unit {
-    fn new(artifact: &Artifact, package: Option<&String>, rmeta: PathBuf) -> Unit {
-        let target = &artifact.target;
-        let is_program = target.is_bin() || target.is_example() || artifact.profile.test;
-        Unit {
-            crate_name: target.name.replace('-', "_"),
-            package: package.cloned(),
-            is_library: !is_program,
-            output: Output::beside(&rmeta),
-            rmeta,
-        }
+        Ok((build, incomplete))
     }
 }
 

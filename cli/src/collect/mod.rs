@@ -5,16 +5,21 @@
 //! fresh as cargo keeps that file.
 
 mod build;
+mod call;
+mod cargo;
 pub(crate) mod code;
+mod config;
+mod describe;
 mod flags;
 mod output;
 mod project;
-mod rlibs;
 mod selection;
 mod toolchain;
 pub(crate) mod wrapper;
 
 pub(crate) use build::{Build, Unit};
+pub(crate) use describe::RECOVERED;
 pub(crate) use output::Output;
 pub(crate) use project::Project;
+pub(crate) use selection::LeftOut;
 pub(crate) use toolchain::Toolchain;

@@ -1,10 +1,13 @@
 //! The workspace that the command line points at.
 
+use std::cell::OnceCell;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Metadata, MetadataCommand};
+use fs4::FileExt;
 
 use crate::args::CargoArgs;
 
@@ -15,6 +18,8 @@ pub(crate) struct Project<'a> {
     pub args: &'a CargoArgs,
     /// Of the workspace's members only.
     pub metadata: Metadata,
+    /// Once taken, it is held until we exit: what the compiler wrote is read up to the end.
+    lock: OnceCell<File>,
 }
 
 impl<'a> Project<'a> {
@@ -23,14 +28,19 @@ impl<'a> Project<'a> {
         let json = stdout_of(command.args(["--format-version=1", "--no-deps"]))
             .context("cannot read the workspace")?;
         let metadata = MetadataCommand::parse(json)?;
-        Ok(Project { args, metadata })
+        Ok(Project {
+            args,
+            metadata,
+            lock: OnceCell::new(),
+        })
     }
 
     pub(crate) fn root(&self) -> &Path {
         self.metadata.workspace_root.as_std_path()
     }
 
-    /// Apart from the user's own builds, which our flags would make stale.
+    /// Apart from the user's own builds, which our flags would make stale. Waits for any other
+    /// run there, as cargo's own lock does not cover our removing and reading of files.
     pub(crate) fn target_directory(&self) -> Result<PathBuf> {
         let configured = self.metadata.target_directory.as_std_path();
         let users = self
@@ -39,7 +49,20 @@ impl<'a> Project<'a> {
             .target_dir
             .as_deref()
             .unwrap_or(configured);
-        Ok(std::path::absolute(users)?.join(OUR_DIRECTORY))
+        let directory = std::path::absolute(users)?.join(OUR_DIRECTORY);
+        if self.lock.get().is_none() {
+            fs_err::create_dir_all(&directory)?;
+            let file = fs_err::File::create(directory.join(".future-size-lock"))?.into_file();
+            // Like cargo, go on where the file system has no locks.
+            if let Err(fs4::TryLockError::WouldBlock) = FileExt::try_lock(&file) {
+                if !self.args.options.quiet {
+                    eprintln!("    Blocking waiting for another run of cargo future-size");
+                }
+                FileExt::lock(&file).context("cannot lock the target directory")?;
+            }
+            self.lock.get_or_init(|| file);
+        }
+        Ok(directory)
     }
 }
 

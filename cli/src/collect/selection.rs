@@ -1,13 +1,22 @@
 //! The packages that the command line selects, by cargo's rules.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
-use cargo_metadata::{Package, PackageId};
+use cargo_metadata::{Package, PackageId, Target};
 use wildmatch::WildMatch;
 
 use super::Project;
 use super::project::stdout_of;
+use crate::name::TargetKind;
+
+/// A target that the command line selects, but that cargo passes over for want of a feature.
+pub(crate) struct LeftOut {
+    pub package: String,
+    pub kind: TargetKind,
+    pub name: String,
+    pub required_features: Vec<String>,
+}
 
 impl Project<'_> {
     /// The selected packages' names.
@@ -33,6 +42,43 @@ impl Project<'_> {
             selected.remove(&package);
         }
         Ok(selected)
+    }
+
+    /// The targets of the `selected` packages that would have been `built` but for a feature.
+    pub(super) fn left_out(
+        &self,
+        selected: &BTreeMap<PackageId, String>,
+        built: &HashSet<&Target>,
+    ) -> Vec<LeftOut> {
+        let packages = self.metadata.packages.iter();
+        let packages = packages.filter(|package| selected.contains_key(&package.id));
+        let left_out = packages.flat_map(|package| {
+            let targets = package.targets.iter().filter(|target| {
+                !target.required_features.is_empty()
+                    && !built.contains(target)
+                    && self.selects(target)
+            });
+            targets.map(|target| LeftOut {
+                package: package.name.to_string(),
+                kind: kind_of(target),
+                name: target.name.clone(),
+                required_features: target.required_features.clone(),
+            })
+        });
+        left_out.collect()
+    }
+
+    /// Leaves aside the flags that name a target, as for those a missing feature is an error.
+    fn selects(&self, target: &Target) -> bool {
+        let flags = &self.args.options.check;
+        let by_kind = match kind_of(target) {
+            TargetKind::Lib => flags.lib,
+            TargetKind::Bin => flags.bins || flags.benches || self.args.selects_default_targets(),
+            TargetKind::Example => flags.examples,
+            TargetKind::Test => false,
+            TargetKind::Bench => flags.benches,
+        };
+        by_kind || flags.all_targets || (flags.tests && target.test)
     }
 
     fn matching(&self, spec: &str) -> Result<BTreeMap<PackageId, String>> {
@@ -73,4 +119,14 @@ impl Project<'_> {
 fn named<'a>(packages: impl IntoIterator<Item = &'a Package>) -> BTreeMap<PackageId, String> {
     let entry = |package: &Package| (package.id.clone(), package.name.to_string());
     packages.into_iter().map(entry).collect()
+}
+
+pub(super) fn kind_of(target: &Target) -> TargetKind {
+    match target {
+        _ if target.is_bin() => TargetKind::Bin,
+        _ if target.is_example() => TargetKind::Example,
+        _ if target.is_test() => TargetKind::Test,
+        _ if target.is_bench() => TargetKind::Bench,
+        _ => TargetKind::Lib,
+    }
 }

@@ -1,7 +1,7 @@
 //! `check`: fails if a future is over the ceiling, or has grown past the baseline.
 
 use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 
@@ -41,6 +41,12 @@ impl Check {
         };
         if baseline.is_none() {
             ensure!(
+                self.no_baseline || !path.is_symlink(),
+                "the baseline {} is a link to a file that does not exist; restore that file, or \
+                 pass --no-baseline",
+                path.display()
+            );
+            ensure!(
                 self.baseline.is_none(),
                 "there is no baseline at {}",
                 path.display()
@@ -71,7 +77,9 @@ impl Check {
         let outcome = Outcome::new(program, setup, baseline.as_ref(), verdict);
         let lines = match context.format {
             Format::Json => json::render(setup, json::outcome(&outcome)),
-            Format::Github => render::github::render(&outcome, &path_in_repository(project)),
+            Format::Github => {
+                render::github::render(&outcome, project.root(), &repository(project))
+            }
             _ => render::check::render(&outcome),
         };
         let has_passed = outcome.verdict.findings.is_empty();
@@ -79,14 +87,12 @@ impl Check {
     }
 }
 
-/// Where the workspace is in the repository that GitHub Actions checked out.
-fn path_in_repository(project: &Project) -> PathBuf {
-    let inside = || {
-        let repository = Path::new(&env::var_os("GITHUB_WORKSPACE")?)
-            .canonicalize()
-            .ok()?;
-        let root = project.root().canonicalize().ok()?;
-        Some(root.strip_prefix(repository).ok()?.to_owned())
-    };
-    inside().unwrap_or_default()
+/// The root of the repository that the workspace is in, as the workspace's own path spells it.
+fn repository(project: &Project) -> PathBuf {
+    let checkout = env::var_os("GITHUB_WORKSPACE").and_then(|it| fs_err::canonicalize(it).ok());
+    let root = project.root().ancestors().find(|folder| {
+        folder.join(".git").exists()
+            || (checkout.is_some() && folder.canonicalize().ok() == checkout)
+    });
+    root.unwrap_or(project.root()).to_owned()
 }

@@ -29,16 +29,22 @@ impl Report {
 
     pub(super) fn run(&self, context: Context) -> Result<Answer> {
         let Measurement { program, setup } = &Measurer::new(context.project)?.measure()?;
-        let mut futures = program.listed();
-        let total = futures.len();
+        let listed = program.listed();
+        let mut futures = listed.clone();
+        // JSON has the bounds in a list of their own.
+        futures.retain(|future| context.format == Format::Text || !future.is_bound);
         futures.retain(|future| self.min.is_none_or(|Bytes(min)| future.size >= min));
         let is_for_screen = context.format == Format::Text && self.min.is_none();
-        let default_top = if is_for_screen { DEFAULT_TOP } else { total };
+        let default_top = if is_for_screen {
+            DEFAULT_TOP
+        } else {
+            listed.len()
+        };
         futures.truncate(self.top.unwrap_or(default_top));
         let report = render::report::Report {
             program,
             setup,
-            total,
+            listed,
             futures,
             culprits: culprits::rank(program),
         };

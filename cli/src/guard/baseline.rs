@@ -2,16 +2,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{ErrorKind, Write};
+use std::iter::successors;
+use std::ops::Not;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, ensure};
 use atomic_write_file::AtomicWriteFile;
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 pub(crate) const FILE_NAME: &str = "future-sizes.toml";
 
 /// Raise it for any change that an older release would misread, and keep reading the older ones.
-pub(super) const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 2;
+
+const MOST_LINKS: usize = 40;
 
 const HEADER: &str = "# Written by `cargo future-size baseline` for `cargo future-size check`. Sizes are in bytes.\n";
 
@@ -22,7 +28,7 @@ pub(crate) struct Baseline {
     pub compiler: String,
     pub target: String,
     pub profile: String,
-    /// Cargo's flags that select targets, such as `--all-targets`.
+    /// The flags that select targets and fns, such as `--all-targets`.
     pub selection: Vec<String>,
     pub packages: BTreeMap<String, Package>,
 }
@@ -30,6 +36,9 @@ pub(crate) struct Baseline {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Package {
+    /// Set if its entries are from an older format, and it has not been recorded since.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format: Option<u32>,
     pub features: BTreeSet<String>,
     /// A future of this size or more is new if it is not in `futures`.
     pub min: u64,
@@ -40,9 +49,31 @@ pub(crate) struct Package {
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub size: u64,
+    /// Whether the size is a lower bound.
+    #[serde(default, rename = "at-least", skip_serializing_if = "Not::not")]
+    pub is_bound: bool,
+    /// What tells it from its namesakes, if anything does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub of: Option<String>,
     /// The larger things in it, such as `local buffer` or `await app::send`.
     #[serde(flatten)]
     pub parts: BTreeMap<String, u64>,
+}
+
+impl Package {
+    pub(super) fn is_format_1(&self) -> bool {
+        self.format == Some(1)
+    }
+
+    /// Format 1 has an embassy task under the names that its macro made up.
+    fn keep_as_format_1(&mut self) {
+        static TASK: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"::__(\w+)_task(::__\w+_task_inner_function|\b)").expect("a valid pattern")
+        });
+        let futures = std::mem::take(&mut self.futures).into_iter();
+        let renamed = futures.map(|(name, entry)| (TASK.replace(&name, "::$1").into(), entry));
+        (self.format, self.futures) = (Some(1), renamed.collect());
+    }
 }
 
 impl Baseline {
@@ -76,7 +107,14 @@ impl Baseline {
             "it has format {format}, and this cargo-future-size reads up to {FORMAT}; update it"
         );
         ensure!(format > 0, damaged);
-        toml::from_str(text).context(damaged)
+        let mut baseline: Baseline = toml::from_str(text).context(damaged)?;
+        if format == 1 {
+            baseline
+                .packages
+                .values_mut()
+                .for_each(Package::keep_as_format_1);
+        }
+        Ok(baseline)
     }
 
     pub(super) fn to_text(&self) -> Result<String> {
@@ -86,7 +124,13 @@ impl Baseline {
     pub(crate) fn save(&self, path: &Path) -> Result<()> {
         let write = || -> Result<()> {
             // Replace the file that a link leads to, not the link.
-            let path = path.canonicalize().unwrap_or(path.to_owned());
+            let next = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+            let path = successors(Some(path.to_owned()), next)
+                .take(MOST_LINKS)
+                .last();
+            let path = path
+                .filter(|path| !path.is_symlink())
+                .context("its links form a loop")?;
             let mut file = AtomicWriteFile::open(path)?;
             file.write_all(self.to_text()?.as_bytes())?;
             Ok(file.commit()?)
@@ -106,7 +150,7 @@ impl Baseline {
         same("target", &self.target, &current.target)?;
         same("profile", &self.profile, &current.profile)?;
         same(
-            "target selection",
+            "selection",
             &list(&self.selection),
             &list(&current.selection),
         )?;

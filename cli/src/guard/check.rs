@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::Result;
 
 use super::baseline::{Baseline, Entry};
+use super::entries::Entries;
 use super::exceptions::Exceptions;
 use super::record::{Holding, holdings};
 use super::settings::{Settings, Table};
@@ -14,10 +15,12 @@ use crate::model::{Future, FutureId, Location, Program};
 
 pub(crate) struct Verdict<'a> {
     pub checked: usize,
-    /// The largest growth first.
+    /// The most serious first: the one that is furthest past its limit.
     pub findings: Vec<Finding<'a>>,
     /// Exceptions that name no future.
     pub unused_exceptions: Vec<String>,
+    /// How many futures were held to the ceiling alone, as the baseline's format lacks them.
+    pub unrecordable: usize,
 }
 
 /// One cause, with all the failures that follow from it.
@@ -33,6 +36,16 @@ pub(crate) struct Failure<'a> {
     pub future: &'a Future,
     pub limit: Limit,
     pub old_size: Option<u64>,
+}
+
+impl Failure<'_> {
+    fn excess(&self) -> u64 {
+        let allowed = match self.limit {
+            Limit::Exception(limit) | Limit::Ceiling(limit) | Limit::Minimum(limit) => limit,
+            Limit::Tolerance => self.old_size.unwrap_or(0),
+        };
+        self.future.size.saturating_sub(allowed)
+    }
 }
 
 /// The limit that a future breaks.
@@ -67,6 +80,8 @@ pub(crate) fn check<'a>(
 ) -> Result<Verdict<'a>> {
     let listed = program.listed();
     let exceptions = Exceptions::resolve(&listed, settings)?;
+    let entries = baseline.map(|baseline| Entries::of(program, &listed, baseline));
+    let entries = entries.unwrap_or_default();
     let rules_for = |future: &Future| {
         let package = future.package.as_deref().unwrap_or_default();
         let table = settings.of(package);
@@ -74,8 +89,9 @@ pub(crate) fn check<'a>(
         Rules {
             table,
             exception: exceptions.allowed.get(&future.id).copied(),
-            entry: recorded.and_then(|package| package.futures.get(&future.name.to_string())),
-            min: baseline.map(|_| recorded.map_or(table.min(), |package| package.min)),
+            entry: entries.found.get(&future.id).copied(),
+            min: (baseline.is_some() && !entries.unrecordable.contains(&future.id))
+                .then(|| recorded.map_or(table.min(), |package| package.min)),
         }
     };
 
@@ -127,16 +143,15 @@ pub(crate) fn check<'a>(
             });
         }
     }
-    findings.sort_by_key(|finding| {
-        let Failure {
-            future, old_size, ..
-        } = finding.cause;
-        Reverse(future.size.saturating_sub(old_size.unwrap_or(0)))
+    findings.sort_by_cached_key(|finding| {
+        let failures = [&finding.cause].into_iter().chain(&finding.consequences);
+        Reverse(failures.map(Failure::excess).max())
     });
     Ok(Verdict {
         checked: listed.len(),
         findings,
         unused_exceptions: exceptions.unused,
+        unrecordable: entries.unrecordable.len(),
     })
 }
 

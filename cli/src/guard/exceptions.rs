@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::settings::{Settings, Table};
 use crate::analysis::lookup;
 use crate::model::{Future, FutureId};
+use crate::name::Name;
 
 #[derive(Default)]
 pub(super) struct Exceptions {
@@ -37,12 +38,18 @@ impl Exceptions {
         for (name, size) in entries {
             let mut fns = BTreeSet::new();
             for future in lookup::named(futures, name) {
-                fns.insert(future.name.without_arguments());
+                let name = Name {
+                    shows_target: true,
+                    ..future.name.clone()
+                };
+                let package = future.package.as_deref().unwrap_or_default();
+                fns.insert(format!("{} in `{package}`", name.without_arguments()));
                 self.allowed.insert(future.id, *size);
             }
             ensure!(
                 fns.len() <= 1,
-                "the exception `{name}` could be any of these; give more of the name:\n  {}",
+                "the exception `{name}` could be any of these; give more of the name, or move it \
+                 to its package's settings:\n  {}",
                 Vec::from_iter(fns).join("\n  ")
             );
             self.unused.extend(fns.is_empty().then(|| name.clone()));

@@ -1,11 +1,12 @@
 //! What a baseline says about today's futures.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::baseline::{Baseline, Entry, FORMAT, Package};
 use super::settings::Settings;
 use crate::measure::Setup;
 use crate::model::{Future, Location, Program, SlotKind};
+use crate::name::Name;
 
 /// Smaller parts are left out, as they would only add noise to diffs.
 pub(super) const SMALLEST_PART: u64 = 64;
@@ -22,6 +23,7 @@ impl Baseline {
     pub(crate) fn record(program: &Program, setup: &Setup, settings: &Settings) -> Baseline {
         let packages = setup.features.iter().map(|(name, features)| {
             let package = Package {
+                format: None,
                 features: features.clone(),
                 min: settings.of(name).min(),
                 futures: BTreeMap::new(),
@@ -29,7 +31,24 @@ impl Baseline {
             (name.clone(), package)
         });
         let mut packages: BTreeMap<_, _> = packages.collect();
-        for future in program.listed() {
+        let listed = program.listed();
+        let group = |future: &Future| {
+            (
+                future.package.clone(),
+                Name {
+                    rank: 0,
+                    ..future.name.clone()
+                },
+            )
+        };
+        let mut qualifiers: HashMap<_, HashSet<&str>> = HashMap::new();
+        for future in &listed {
+            qualifiers
+                .entry(group(future))
+                .or_default()
+                .insert(&future.qualifier);
+        }
+        for future in listed {
             let package = future
                 .package
                 .as_ref()
@@ -39,9 +58,11 @@ impl Baseline {
                 let parts = holdings(program, future).into_iter();
                 let entry = Entry {
                     size: future.size,
+                    is_bound: future.is_bound,
+                    of: (qualifiers[&group(future)].len() > 1).then(|| future.qualifier.clone()),
                     parts: parts.map(|(label, held)| (label, held.size)).collect(),
                 };
-                package.futures.insert(future.name.to_string(), entry);
+                package.futures.insert(future.name.recorded(), entry);
             }
         }
         Baseline {
@@ -69,7 +90,7 @@ pub(super) fn holdings<'a>(
             let (size, future) = (inner.size, Some(inner));
             if !inner.is_folded {
                 all.push((
-                    format!("await {}", inner.name),
+                    format!("await {}", inner.name.recorded()),
                     Holding {
                         size,
                         location,

@@ -17,6 +17,7 @@ fn setup() -> Setup {
         profile: "dev".into(),
         selection: vec!["--all-targets".into()],
         features: [("app".into(), ["default".into(), "tls".into()].into())].into(),
+        left_out: Vec::new(),
     }
 }
 

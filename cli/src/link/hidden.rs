@@ -1,15 +1,16 @@
-//! Sees through what `#[size_budget]` and `#[auto_box]` generate.
+//! Sees through what our attributes generate, and embassy's.
 
 use crate::library::{HELPER_TRAIT_PREFIX, TWIN_PREFIX};
 use crate::ty::{Path, Piece, Segment, Type};
+
+/// The type in which embassy keeps all instances of a task.
+pub(super) const TASK_POOL: &str = "TaskPool";
 
 /// The item that `path` is in, by the name that the user gave it.
 pub(crate) fn item_as_written(path: &Path) -> Path {
     let mut written: Vec<Segment> = Vec::new();
     for segment in path.item().0 {
-        let twin_of = segment
-            .name()
-            .and_then(|name| name.strip_prefix(TWIN_PREFIX));
+        let twin_of = segment.name().and_then(fn_as_written);
         match (&segment, twin_of) {
             // The twin is nested in its fn, or stands beside it.
             (_, Some(name)) if written.last().and_then(Segment::name) == Some(name) => {}
@@ -25,6 +26,21 @@ pub(crate) fn item_as_written(path: &Path) -> Path {
         }
     }
     Path(written).rewrite(&piece_as_written)
+}
+
+/// The user's name for a fn that a macro renamed. Embassy moves the task `f` into `__f_task`, and
+/// there into `__f_task_inner_function`.
+fn fn_as_written(name: &str) -> Option<&str> {
+    let twin_of = name.strip_prefix(TWIN_PREFIX);
+    let task = twin_of.unwrap_or(name).strip_prefix("__");
+    let task = task.and_then(|it| it.trim_end_matches("_inner_function").strip_suffix("_task"));
+    task.or(twin_of)
+}
+
+/// Whether a type that rustc printed is a `Pin<Box<dyn ..>>`.
+pub(super) fn is_boxed_dyn(ty: &str) -> bool {
+    let parts = Vec::from_iter(ty.splitn(3, '<'));
+    matches!(parts[..], [pin, boxed, rest] if pin.ends_with("::Pin") && boxed.ends_with("::Box") && rest.starts_with("(dyn "))
 }
 
 /// A trait's method has its twin in a trait that is declared inside the method.
@@ -79,6 +95,16 @@ pub(super) enum Wrapper {
 impl Wrapper {
     pub(super) const NAMES: [&str; 3] = ["Boxed", "Inline", "Box"];
 
+    /// The type in `path`, if that is the box of `#[auto_box]`.
+    pub(super) fn boxed_type(path: &Path) -> Option<&Type> {
+        let [future, marker] = path.arguments() else {
+            return None;
+        };
+        // Without the marker, it is a caller's own `boxed(..)`.
+        let is_marked = marker.as_path()?.last_name()? == "PhantomPinned";
+        (path.last_name()? == "Boxed" && is_marked).then_some(future)
+    }
+
     /// The wrapper that `path` may be, with the future in it.
     pub(super) fn of(path: &Path) -> Option<(Wrapper, &Path)> {
         let (future, rest) = path.arguments().split_first()?;
@@ -88,8 +114,7 @@ impl Wrapper {
         // The attribute makes the future in a closure, whereas a plain async fn's body is in none.
         let is_in_closure = future.depth() == 2;
         let wrapper = match (path.last_name()?, rest) {
-            // Without the marker, it is a caller's own `boxed(..)`.
-            ("Boxed", [marker]) if marker.as_path()?.last_name()? == "PhantomPinned" => Self::Boxed,
+            _ if Wrapper::boxed_type(path).is_some() => Self::Boxed,
             ("Inline", [_]) if is_in_closure => Self::Inline,
             ("Box", []) if is_in_closure => Self::Dyn,
             _ => return None,

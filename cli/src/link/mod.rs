@@ -1,43 +1,82 @@
-//! Joins the compiler's two accounts of each future into the [`Program`].
+//! Joins the compiler's accounts of a build into the [`Program`].
 //!
-//! The type sizes list every instantiation with its layout, but have no source lines and few
-//! types. The MIR dumps have those, once for each definition.
+//! The layouts list every instantiation with its size, but have no source lines and few types. The
+//! MIR dumps have those, once for each definition. [`load`] reads the files, [`placement`] finds
+//! each layout's definition, and [`bounds`] sizes what has no layout.
 
-mod definitions;
-mod fold;
+mod bodies;
+mod bounds;
+mod crates;
+mod definition;
+mod finish;
+mod futures;
+mod generics;
 pub(crate) mod hidden;
+mod load;
 mod matching;
+mod placement;
+mod returned;
 mod sizes;
 mod slots;
+mod types;
+mod value;
 
-use std::collections::{HashMap, HashSet};
-use std::path;
+#[cfg(test)]
+mod tests;
 
-use anyhow::{Context, Result, bail};
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
 
-use self::definitions::{Definitions, Found};
-use self::sizes::{Instance, Sizes};
+use anyhow::{Context, Result};
+
+use self::bounds::Estimator;
+use self::crates::{CrateId, Crates};
+use self::futures::Futures;
+use self::generics::Generics;
+use self::load::{Sources, Surroundings};
+use self::placement::Definitions;
+use self::sizes::Sizes;
 use crate::collect::Unit;
-use crate::library::DYN_POINTERS;
-use crate::model::{Future, FutureId, Handle, Location, Program, Unmeasured};
-use crate::name::{Form, Name};
-use crate::ty::Path;
+use crate::model::Program;
+use crate::parse::digest::{self, Digest};
+use crate::parse::instances;
 
-pub(crate) fn link(units: &[Unit], root: &path::Path, pointer_size: u64) -> Result<Program> {
-    let names = units.iter().map(|unit| &*unit.crate_name);
+pub(crate) struct Options<'a> {
+    /// The workspace's root, from which the compiler names its files.
+    pub root: &'a Path,
+    pub pointer_size: u64,
+    pub is_public_only: bool,
+}
+
+pub(crate) fn link(units: &[Unit], options: &Options) -> Result<Program> {
+    let (crates, sources) = (&load::crates(units), &Sources::new(options.root));
     let mut linker = Linker {
+        crates,
+        sources,
+        definitions: Definitions::new(crates),
+        future_types: BTreeMap::new(),
+        generic_fns: Vec::new(),
+        futures: Futures::default(),
+        generics: Generics::default(),
         program: Program {
-            pointer_size,
+            pointer_size: options.pointer_size,
             ..Program::default()
         },
-        definitions: Definitions::new(root),
-        crates: names.chain(["std", "core", "alloc"]).collect(),
-        known: HashMap::new(),
-        occurrences: HashMap::new(),
-        depths: Vec::new(),
     };
-    for unit in units {
-        linker.add(unit).with_context(|| {
+    for (id, unit) in units
+        .iter()
+        .enumerate()
+        .filter(|(_, unit)| unit.package.is_none())
+    {
+        for dump in unit.output.dumps(&unit.contents) {
+            let name = load::fn_name(&dump).unwrap_or_default();
+            let read = move || sources.definition(id, dump, &Surroundings::default());
+            linker.definitions.add_dependency(id, name, read);
+        }
+    }
+    for id in crates.selected() {
+        let unit = &units[id];
+        linker.add(id, unit).with_context(|| {
             format!(
                 "cannot read the sizes that the compiler printed for `{}`; if deleting {} does \
                  not help, this compiler needs a newer cargo-future-size",
@@ -46,165 +85,90 @@ pub(crate) fn link(units: &[Unit], root: &path::Path, pointer_size: u64) -> Resu
             )
         })?;
     }
-    Ok(linker.finish())
+    linker.generics.list(&mut linker.futures);
+    linker.program.futures = finish::finish(linker.futures.all, options.is_public_only);
+    Ok(linker.program)
 }
 
 struct Linker<'a> {
-    program: Program,
+    crates: &'a Crates,
+    sources: &'a Sources<'a>,
     definitions: Definitions<'a>,
-    crates: HashSet<&'a str>,
-    /// A future shows up in every crate that uses it, and again in a crate's tests.
-    known: HashMap<Identity, FutureId>,
-    /// How often the current crate has had each.
-    occurrences: HashMap<Identity, usize>,
-    /// For each future, how many closures and blocks deep it is in its fn.
-    depths: Vec<usize>,
+    future_types: types::FutureTypes,
+    generic_fns: Vec<value::Value>,
+    futures: Futures,
+    generics: Generics,
+    program: Program,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Identity {
-    package: Option<String>,
-    name: Name,
-    /// Tells apart those that one crate has several of, such as `f<a::Id>` and `f<b::Id>`.
-    occurrence: usize,
-    location: Option<Location>,
-    size: u64,
+/// What the compiler printed for one selected crate.
+struct Printed<'a> {
+    krate: CrateId,
+    sizes: Sizes<'a>,
+    digest: Digest<'a>,
+    /// The paths of the instantiated fns, by their last name.
+    fns: HashMap<&'a str, Vec<&'a str>>,
 }
 
-impl<'a> Linker<'a> {
-    fn add(&mut self, unit: &'a Unit) -> Result<()> {
-        let is_described = self.definitions.enter(unit)?;
-        if unit.package.is_none() {
-            return Ok(());
-        }
-        let text = fs_err::read(unit.output.sizes())?;
+impl Linker<'_> {
+    fn add(&mut self, krate: CrateId, unit: &Unit) -> Result<()> {
+        let (text, digest) = (
+            fs_err::read(unit.output.sizes())?,
+            fs_err::read_to_string(unit.output.digest())?,
+        );
         let text = String::from_utf8_lossy(&text);
-        let (instances, mut sizes) = Sizes::parse(&text)?;
-        self.definitions.note_concrete(&instances);
-        self.occurrences.clear();
-        for instance in &instances {
-            let id = self.add_instance(instance, unit, is_described, &sizes);
-            sizes.register(instance, id);
+        let (layouts, sizes) = Sizes::parse(&text)?;
+        let mut printed = Printed {
+            krate,
+            sizes,
+            digest: digest::parse(&digest).context("the digest of its fns is damaged")?,
+            fns: HashMap::new(),
+        };
+        for (name, path) in instances::parse(&text) {
+            printed.fns.entry(name).or_default().push(path);
         }
-        for (id, handle) in sizes.wrapped() {
-            self.program.futures[id.0].handle = Some(handle);
-        }
+        let around = Surroundings::new(&printed.sizes, &printed.digest);
+        let dumps = unit.output.dumps(&unit.contents);
+        let read = Vec::from_iter(dumps.map(|dump| self.sources.definition(krate, dump, &around)));
+        let is_described = read.iter().all(Option::is_some);
         if !is_described {
-            self.program.undescribed.insert(unit.crate_name.clone());
+            self.program
+                .undescribed
+                .insert(unit.output.directory.clone());
         }
-        if let Some(path) = self.definitions.missing_from_sizes() {
-            bail!("`{path}` is not among them");
-        }
+        self.definitions
+            .add_selected(krate, read.into_iter().flatten().collect());
+
+        self.futures.start_crate();
+        self.add_bodies(&layouts, &mut printed, is_described)?;
+        self.add_types(&printed);
+        self.add_returned(&printed);
+        self.add_bounds(&printed);
         Ok(())
     }
 
-    fn add_instance(
-        &mut self,
-        instance: &Instance,
-        unit: &Unit,
-        is_described: bool,
-        sizes: &Sizes,
-    ) -> FutureId {
-        let found = self.definitions.find(instance);
-        let path = &instance.ty.path;
-        let home = match &found {
-            Some(found) => Some(found.definition.unit),
-            None => {
-                // Listing a dependency's future by mistake is better than missing one of ours.
-                let is_local =
-                    |root: &&str| *root == unit.crate_name || !self.crates.contains(root);
-                let is_ours = !is_described || path.roots().iter().any(is_local);
-                if is_ours {
-                    self.program.undescribed.insert(unit.crate_name.clone());
-                }
-                is_ours.then_some(unit)
-            }
-        };
-        let home = home.filter(|home| home.package.is_some());
-        let definition = found.as_ref().map(|found| &found.definition);
-        let path = match &found {
-            Some(Found { path, .. }) if home.is_some() => path,
-            _ => path,
-        };
-        let is_written_block = definition.map_or(path.depth() > 1, |found| found.is_written_block);
-        let mut identity = Identity {
-            package: home.and_then(|home| home.package.clone()),
-            name: name(home, path, is_written_block),
-            occurrence: 0,
-            location: definition.map(|definition| definition.location.clone()),
-            size: instance.layout.size,
-        };
-        // An async closure has a second body for being called by value, which says nothing new.
-        if identity.name.form != Form::AsyncClosure {
-            let count = self.occurrences.entry(identity.clone()).or_default();
-            identity.occurrence = std::mem::replace(count, *count + 1);
-        }
-        if let Some(id) = self.known.get(&identity) {
-            return *id;
-        }
-
-        let id = FutureId(self.program.futures.len());
-        let machine = slots::arrange(instance, found.as_ref(), sizes);
-        let is_boxed_by_macro = definition.is_some_and(|found| found.is_boxed_by_macro);
-        self.program.futures.push(Future {
-            id,
-            name: identity.name.clone(),
-            package: identity.package.clone(),
-            location: identity.location.clone(),
-            size: instance.layout.size,
-            is_bound: false,
-            align: instance.layout.align,
-            slots: machine.slots,
-            start: machine.start,
-            states: machine.states,
-            body: None,
-            is_folded: false,
-            handle: is_boxed_by_macro.then_some(Handle {
-                size: DYN_POINTERS * self.program.pointer_size,
-                is_box: true,
-            }),
-            dump: definition.map(|definition| definition.dump.clone()),
-        });
-        self.depths.push(path.depth());
-        self.known.insert(identity, id);
-        id
-    }
-
-    fn finish(mut self) -> Program {
-        let mut unused = self.definitions.unused();
-        // A fn before its blocks, which say nothing more if the fn has no instantiation either.
-        unused.sort_by_key(|definition| definition.outline.path.depth());
-        let mut items = HashSet::new();
-        for definition in unused {
-            let (unit, path) = (definition.unit, &definition.outline.path);
-            let name = name(Some(unit), path, definition.is_written_block);
-            let is_new = items.insert((&unit.package, &unit.crate_name, name.item.clone()));
-            if is_new {
-                self.program.unmeasured.push(Unmeasured {
-                    name,
-                    package: unit.package.clone().unwrap_or_default(),
-                    location: definition.location.clone(),
-                });
+    /// Bounds each generic item of the crate that has no instantiation yet.
+    fn add_bounds(&mut self, printed: &Printed) {
+        let krate = printed.krate;
+        let mut estimator = Estimator::new(
+            printed,
+            self.crates,
+            &self.definitions,
+            &mut self.futures,
+            self.program.pointer_size,
+        );
+        for definition in self.definitions.of(krate) {
+            let item = definition.item(self.crates);
+            if let Some(item) = item.filter(|item| self.generics.needs_bound(item)) {
+                self.generics.bound(item, estimator.body(definition));
             }
         }
-        self.program
-            .unmeasured
-            .sort_by_key(|item| item.location.clone());
-        fold::fold(&mut self.program.futures, &self.depths);
-        self.program
-    }
-}
-
-fn name(home: Option<&Unit>, path: &Path, is_written_block: bool) -> Name {
-    let form = match is_written_block {
-        _ if path.is_async_closure() => Form::AsyncClosure,
-        true => Form::AsyncBlock,
-        false => Form::Fn,
-    };
-    Name {
-        krate: home.map(|unit| unit.crate_name.clone()),
-        item: hidden::item_as_written(path),
-        form,
-        rank: 0,
+        let types = self.future_types.values().flatten();
+        for generic in types.chain(&self.generic_fns) {
+            if generic.krate == krate && self.generics.needs_bound(&generic.item) {
+                self.generics
+                    .bound(generic.item.clone(), estimator.value(generic));
+            }
+        }
     }
 }

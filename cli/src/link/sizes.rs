@@ -5,12 +5,12 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use super::hidden::Wrapper;
+use super::hidden::{self, Wrapper};
 use crate::library::{DYN_POINTERS, INLINE_ALIGN};
-use crate::model::{FutureId, Handle};
+use crate::model::{FutureId, Handle, Pool};
 use crate::parse::layouts::{self, Layout, Variant};
-use crate::parse::ty_reader::CoroutineType;
-use crate::ty::{Path, Piece, Type};
+use crate::parse::ty_reader::{CoroutineType, last_name};
+use crate::ty::{Path, Piece, Type, primitive_size};
 
 /// An async body, laid out for one set of generic arguments.
 pub(super) struct Instance<'a> {
@@ -39,21 +39,29 @@ pub(super) struct Sizes<'a> {
 #[derive(Default)]
 struct Namesakes<'a> {
     layouts: Vec<Layout<'a>>,
-    sizes: OnceCell<HashMap<Type, u64>>,
+    indices: OnceCell<HashMap<Type, usize>>,
 }
 
-impl Namesakes<'_> {
-    fn sizes(&self) -> &HashMap<Type, u64> {
-        let entry = |layout: &Layout| Some((Type::parse(layout.ty)?, layout.size));
-        self.sizes
-            .get_or_init(|| self.layouts.iter().filter_map(entry).collect())
+impl<'a> Namesakes<'a> {
+    fn indices(&self) -> &HashMap<Type, usize> {
+        let entry = |(index, layout): (usize, &Layout)| Some((Type::parse(layout.ty)?, index));
+        let all = || self.layouts.iter().enumerate().filter_map(entry).collect();
+        self.indices.get_or_init(all)
+    }
+
+    /// In the order in which they were printed.
+    fn all(&self) -> impl Iterator<Item = (&Type, &Layout<'a>)> {
+        let mut all = Vec::from_iter(self.indices());
+        all.sort_by_key(|(_, index)| **index);
+        all.into_iter()
+            .map(|(ty, index)| (ty, &self.layouts[*index]))
     }
 }
 
 #[derive(Clone, Copy)]
-struct Stored {
-    id: FutureId,
-    size: u64,
+pub(super) struct Stored {
+    pub id: FutureId,
+    pub size: u64,
     align: u64,
 }
 
@@ -81,8 +89,7 @@ impl<'a> Sizes<'a> {
                     .with_context(|| format!("unexpected type `{:.200}`", layout.ty))?;
                 instances.push(Instance { ty, layout });
             } else {
-                let path = layout.ty.split('<').next().unwrap_or_default();
-                let name = path.rsplit(':').next().unwrap_or_default();
+                let name = last_name(layout.ty);
                 sizes.types.entry(name).or_default().layouts.push(layout);
             }
         }
@@ -111,8 +118,8 @@ impl<'a> Sizes<'a> {
             .iter()
             .filter_map(|name| self.types.get(name));
         namesakes
-            .flat_map(Namesakes::sizes)
-            .filter_map(|(ty, size)| {
+            .flat_map(Namesakes::all)
+            .filter_map(|(ty, Layout { size, .. })| {
                 let (wrapper, future) = Wrapper::of(ty.as_path()?)?;
                 let future = self.futures.get(future)?;
                 let fits = future.size <= *size && future.align <= INLINE_ALIGN;
@@ -128,6 +135,68 @@ impl<'a> Sizes<'a> {
             })
     }
 
+    /// The futures that are embassy tasks, each with its pool.
+    pub(super) fn pools(&self) -> impl Iterator<Item = (FutureId, Pool)> {
+        let pools = self
+            .types
+            .get(hidden::TASK_POOL)
+            .into_iter()
+            .flat_map(Namesakes::all);
+        pools.filter_map(|(ty, layout)| {
+            let [task, count] = ty.as_path()?.arguments() else {
+                return None;
+            };
+            let path = match &task.0[..] {
+                [Piece::Coroutine(path)] => path,
+                _ => Wrapper::of(task.as_path()?)?.1,
+            };
+            let (tasks, size) = (count.to_string().parse().ok()?, layout.size);
+            Some((self.futures.get(path)?.id, Pool { tasks, size }))
+        })
+    }
+
+    /// Whether the crate has a type of this name at its root.
+    pub(super) fn has_type(&self, name: &str) -> bool {
+        let mut layouts = self.types.get(name).into_iter().flat_map(|it| &it.layouts);
+        layouts.any(|layout| layout.ty.split('<').next() == Some(name))
+    }
+
+    pub(super) fn layout_of(&self, ty: &Type) -> Option<&Layout<'a>> {
+        let namesakes = self.types.get(ty.as_path()?.last_name()?)?;
+        Some(&namesakes.layouts[*namesakes.indices().get(ty)?])
+    }
+
+    /// The types that have the same last name as `ty`, with their sizes.
+    pub(super) fn like(&self, ty: &Type) -> Vec<(Type, u64)> {
+        match &ty.0[..] {
+            [Piece::Coroutine(path)] => {
+                let mut all = Vec::from_iter(
+                    self.futures
+                        .iter()
+                        .filter(|(it, _)| it.last_name() == path.last_name()),
+                );
+                all.sort_by_key(|(_, stored)| stored.id);
+                let typed = |path: &Path| Type(vec![Piece::Coroutine(path.clone())]);
+                all.into_iter()
+                    .map(|(path, it)| (typed(path), it.size))
+                    .collect()
+            }
+            [Piece::Path(path)] => {
+                let namesakes = path.last_name().and_then(|name| self.types.get(name));
+                let all = namesakes.into_iter().flat_map(Namesakes::all);
+                all.map(|(ty, layout)| (ty.clone(), layout.size)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    pub(super) fn align_of(&self, ty: &Type) -> Option<u64> {
+        match &ty.0[..] {
+            [Piece::Coroutine(path)] => Some(self.futures.get(path)?.align),
+            _ => Some(self.layout_of(ty)?.align),
+        }
+    }
+
     pub(super) fn size_of(&self, ty: &Type) -> Option<u64> {
         match &ty.0[..] {
             [Piece::Coroutine(path)] => Some(self.future(path)?.size),
@@ -135,10 +204,10 @@ impl<'a> Sizes<'a> {
                 let length = length.as_ref()?.to_string().parse().ok()?;
                 self.size_of(element)?.checked_mul(length)
             }
-            [Piece::Path(path)] => match self.types.get(path.last_name()?) {
-                Some(namesakes) => namesakes.sizes().get(ty).copied(),
-                None => primitive_size(path.last_name()?),
-            },
+            [piece] => {
+                let primitive = piece.as_word().and_then(primitive_size);
+                primitive.or_else(|| Some(self.layout_of(ty)?.size))
+            }
             _ => None,
         }
     }
@@ -155,7 +224,7 @@ impl<'a> Sizes<'a> {
             .collect()
     }
 
-    fn stored_in(&self, ty: &Type) -> Vec<Stored> {
+    pub(super) fn stored_in(&self, ty: &Type) -> Vec<Stored> {
         let parts = match &ty.0[..] {
             [Piece::Coroutine(path)] => return Vec::from_iter(self.future(path)),
             [
@@ -169,7 +238,9 @@ impl<'a> Sizes<'a> {
             _ => &[],
         };
         let mut stored: Vec<Stored> = parts.iter().flat_map(|part| self.stored_in(part)).collect();
-        stored.retain(|held| self.size_of(ty).is_none_or(|size| held.size <= size));
+        if let Some(size) = stored.first().and_then(|_| self.size_of(ty)) {
+            stored.retain(|held| held.size <= size);
+        }
         stored
     }
 }
@@ -177,12 +248,4 @@ impl<'a> Sizes<'a> {
 /// Whether the type stays as it is when a future among its arguments shrinks.
 fn has_fixed_size(path: &Path) -> bool {
     matches!(path.last_name(), Some("Box" | "Boxed")) || Wrapper::of(path).is_some()
-}
-
-fn primitive_size(name: &str) -> Option<u64> {
-    match name {
-        "bool" => Some(1),
-        "char" => Some(4),
-        number => Some(number.strip_prefix(['u', 'i', 'f'])?.parse::<u64>().ok()? / 8),
-    }
 }

@@ -2,24 +2,23 @@
 
 use std::collections::HashMap;
 
-use super::definitions::Found;
 use super::hidden;
+use super::placement::Found;
 use super::sizes::{Instance, Sizes};
-use crate::model::{Location, Slot, SlotKind, State};
+use crate::model::{Future, Location, Slot, SlotKind, State};
 use crate::parse::layouts::{Field, Variant};
-use crate::parse::outline::{AWAITED, Outline};
+use crate::parse::outline::{AWAITED, Outline, Saved};
 use crate::ty::Type;
 
 /// How the sizes name a temporary, before its index among the saved locals.
 const TEMPORARY: &str = ".coroutine_field";
 
-pub(super) struct Machine {
-    pub slots: Vec<Slot>,
-    pub start: State,
-    pub states: Vec<State>,
-}
-
-pub(super) fn arrange(instance: &Instance, found: Option<&Found>, sizes: &Sizes) -> Machine {
+pub(super) fn arrange(
+    future: &mut Future,
+    instance: &Instance,
+    found: Option<&Found>,
+    sizes: &Sizes,
+) {
     let mut builder = Builder {
         instance,
         found,
@@ -45,17 +44,39 @@ pub(super) fn arrange(instance: &Instance, found: Option<&Found>, sizes: &Sizes)
         let inside = unshared.iter().copied().take_while(is_inside);
         state.reserved = inside.filter(|slot| !state.live.contains(slot)).collect();
     }
-    let slots = builder.slots;
-    Machine {
-        slots,
-        start,
-        states,
+    future.align = instance.layout.align;
+    (future.slots, future.start, future.states) = (builder.slots, start, states);
+}
+
+/// The kind and name of a saved local's slot.
+pub(super) fn classify(name: Option<&str>, is_bool: bool) -> (SlotKind, &str) {
+    match name {
+        Some(AWAITED) => (SlotKind::Awaited, "await"),
+        Some(name) => (SlotKind::Local, name),
+        None if is_bool => (SlotKind::DropFlag, "drop flag"),
+        None => (SlotKind::Temporary, "temporary"),
     }
+}
+
+pub(super) fn locate(saved: &Saved) -> Location {
+    let mut location = Location::from(&saved.span);
+    // The `.await` is at the end of what can be a long expression.
+    if saved.name.as_deref() == Some(AWAITED) {
+        location.line = saved.span.end_line;
+    }
+    location
+}
+
+pub(super) fn await_location(live: &[usize], slots: &[Slot]) -> Option<Location> {
+    let mut live = live.iter().map(|slot| &slots[*slot]);
+    live.rfind(|slot| slot.kind == SlotKind::Awaited)?
+        .location
+        .clone()
 }
 
 struct Builder<'a> {
     instance: &'a Instance<'a>,
-    found: Option<&'a Found<'a>>,
+    found: Option<&'a Found>,
     sizes: &'a Sizes<'a>,
     slots: Vec<Slot>,
     offsets: Vec<u64>,
@@ -75,11 +96,9 @@ impl<'a> Builder<'a> {
         let live: Vec<usize> = fields
             .map(|(field, saved)| self.slot(field, saved))
             .collect();
-        let mut slots = live.iter().map(|slot| &self.slots[*slot]);
-        let awaited = slots.rfind(|slot| slot.kind == SlotKind::Awaited);
         let ends = live.iter().map(|slot| self.end(*slot));
         State {
-            location: awaited.and_then(|slot| slot.location.clone()),
+            location: await_location(&live, &self.slots),
             end: ends.fold(variant.size, u64::max),
             live,
             reserved: Vec::new(),
@@ -121,7 +140,7 @@ impl<'a> Builder<'a> {
     }
 
     fn saved_type(&self, saved: usize) -> Option<Type> {
-        let arguments = &self.found?.arguments;
+        let arguments = &self.found?.matched.arguments;
         let declared = self.outline()?.saved[saved].ty.as_ref()?;
         Some(declared.rewrite(&|piece| arguments.get(piece).cloned()))
     }
@@ -130,14 +149,10 @@ impl<'a> Builder<'a> {
         if let Some(index) = self.indices.get(&(field, saved)) {
             return *index;
         }
-        let (kind, name) = match field.name {
-            name if field.is_captured => (SlotKind::Captured, name),
-            AWAITED => (SlotKind::Awaited, "await"),
-            name if name.starts_with(TEMPORARY) && field.ty == Some("bool") => {
-                (SlotKind::DropFlag, "drop flag")
-            }
-            name if name.starts_with(TEMPORARY) => (SlotKind::Temporary, "temporary"),
-            name => (SlotKind::Local, name),
+        let name = Some(field.name).filter(|name| !name.starts_with(TEMPORARY));
+        let (kind, name) = match field.is_captured {
+            true => (SlotKind::Captured, field.name),
+            false => classify(name, field.ty == Some("bool")),
         };
         let (ty, location) = match kind {
             SlotKind::Captured => self.capture(field),
@@ -163,17 +178,10 @@ impl<'a> Builder<'a> {
 
     fn local(&self, field: &Field, saved: Option<usize>) -> (Option<Type>, Option<Location>) {
         let ty = field.ty.and_then(Type::parse);
-        let location = self.outline().zip(saved).map(|(outline, saved)| {
-            let span = &outline.saved[saved].span;
-            // The `.await` is at the end of what can be a long expression.
-            let line = if field.name == AWAITED {
-                span.end_line
-            } else {
-                span.line
-            };
-            let file = span.file.clone();
-            Location { file, line }
-        });
+        let location = self
+            .outline()
+            .zip(saved)
+            .map(|(outline, saved)| locate(&outline.saved[saved]));
         (ty.or_else(|| self.saved_type(saved?)), location)
     }
 
@@ -195,8 +203,10 @@ impl<'a> Builder<'a> {
             .flat_map(|outline| &outline.captures);
         let mut namesakes = captures.filter(|(_, capture)| capture.name == field.name);
         if let (Some((index, capture)), None) = (namesakes.next(), namesakes.next()) {
-            let (file, line) = (capture.span.file.clone(), capture.span.line);
-            return (types.get(*index).cloned(), Some(Location { file, line }));
+            return (
+                types.get(*index).cloned(),
+                Some(Location::from(&capture.span)),
+            );
         }
         let has_size = |ty: &&Type| self.sizes.size_of(ty) == Some(field.size);
         let mut fitting = types.iter().filter(|ty| types.len() == 1 || has_size(ty));

@@ -5,6 +5,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::instances;
+
 /// The line that we add once the compiler has printed everything.
 pub(crate) const END: &str = "end of type sizes";
 
@@ -15,6 +17,8 @@ pub(crate) struct Layout<'a> {
     pub ty: &'a str,
     pub size: u64,
     pub align: u64,
+    /// A struct's.
+    pub fields: Vec<Field<'a>>,
     /// Empty for a struct.
     pub variants: Vec<Variant<'a>>,
 }
@@ -24,7 +28,6 @@ pub(crate) struct Variant<'a> {
     pub name: &'a str,
     /// The bytes that it needs, with the discriminant.
     pub size: u64,
-    /// What a state of an async body holds. The fields of other types are not kept.
     pub fields: Vec<Field<'a>>,
 }
 
@@ -52,7 +55,10 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Layout<'_>>> {
     let mut layouts = Vec::new();
     let mut current: Option<Reader> = None;
     // Procedural macros can print to the same stream, with or without ending their line.
-    for (_, line) in text.lines().filter_map(|line| line.split_once(PREFIX)) {
+    let lines = text
+        .lines()
+        .filter(|line| !line.starts_with(instances::PREFIX));
+    for (_, line) in lines.filter_map(|line| line.split_once(PREFIX)) {
         let unexpected = || format!("unexpected line `{PREFIX}{line:.200}`");
         if let Some(header) = line.strip_prefix("type: `") {
             let next = Reader::start(header).with_context(unexpected)?;
@@ -86,6 +92,7 @@ impl<'a> Reader<'a> {
                 ty,
                 size,
                 align,
+                fields: Vec::new(),
                 variants: Vec::new(),
             },
             discriminant: 0,
@@ -117,15 +124,17 @@ impl<'a> Reader<'a> {
                 };
                 self.offset = offset.checked_add(size)?;
                 self.extent = self.extent.max(self.offset);
-                if let Some(state) = self.layout.variants.last_mut().filter(|_| kind != "field") {
-                    state.fields.push(Field {
-                        name: name.strip_prefix('.')?.strip_suffix('`')?,
-                        is_captured: kind == "upvar",
-                        offset,
-                        size,
-                        ty: rest.split_once(", type: ").map(|(_, ty)| ty),
-                    });
-                }
+                let fields = match self.layout.variants.last_mut() {
+                    Some(variant) => &mut variant.fields,
+                    None => &mut self.layout.fields,
+                };
+                fields.push(Field {
+                    name: name.strip_prefix('.')?.strip_suffix('`')?,
+                    is_captured: kind == "upvar",
+                    offset,
+                    size,
+                    ty: rest.split_once(", type: ").map(|(_, ty)| ty),
+                });
             }
             _ => return None,
         }

@@ -2,7 +2,9 @@
 //!
 //! Nothing here reads a file or knows what the values are for.
 
+pub(crate) mod digest;
 pub(crate) mod flow;
+pub(crate) mod instances;
 pub(crate) mod layouts;
 pub(crate) mod outline;
 pub(crate) mod source;

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::digest::split_signature;
 use crate::span::Span;
 use crate::ty::{Path, Type};
 
@@ -17,6 +18,8 @@ pub(crate) const FIRST_AWAIT_VARIANT: usize = 3;
 
 /// The name that rustc gives to a future while it is awaited.
 pub(crate) const AWAITED: &str = "__awaitee";
+
+const VARIANTS: &str = "    variant_fields";
 
 /// Matches where a place goes into the saved locals: the variant, then the field.
 pub(super) static SAVED_PLACE: LazyLock<Regex> =
@@ -32,8 +35,9 @@ pub(crate) struct Outline {
     pub awaits: Vec<Vec<usize>>,
     /// The captured variables, in the order of the captured types.
     pub captures: BTreeMap<usize, Capture>,
-    /// Whether it has the variables that `#[async_trait]` declares.
-    pub is_async_trait: bool,
+    pub captured_types: Vec<Type>,
+    /// Its path as [`Signature::path`](super::digest::Signature) spells those of fns.
+    pub header: String,
 }
 
 /// A local that is alive across an await.
@@ -51,15 +55,19 @@ pub(crate) struct Capture {
     pub span: Span,
 }
 
+/// `text` can end at the first block, at the cost of the types of temporaries.
 pub(crate) fn parse(text: &str) -> Option<Outline> {
-    let (declarations, _) = text.split_once(FIRST_BLOCK)?;
+    let (declarations, body) = text.split_once(FIRST_BLOCK)?;
     let mut lines = declarations.lines().map(str::trim);
     let signature = lines.find(|line| line.starts_with("fn "))?;
-    let path = Type::parse_coroutine(&signature[signature.find("{static ")?..])?.path;
+    let (header, arguments) = split_signature(signature)?;
+    let ty = Type::parse_coroutine(&arguments[arguments.find("{static ")?..])?;
 
-    let (mut saved, awaits) = parse_layout(declarations)?;
+    let (mut saved, awaits) = match declarations.contains(VARIANTS) {
+        true => parse_layout(declarations)?,
+        false => layout_from_places(text)?,
+    };
     let mut captures = BTreeMap::new();
-    let mut is_async_trait = false;
     let mut locals = BTreeMap::new();
     // For each awaited future, the next local declared, which marks its place in source order.
     let mut await_marks = Vec::new();
@@ -69,7 +77,6 @@ pub(crate) fn parse(text: &str) -> Option<Outline> {
             locals.insert(local, span);
             await_marks.extend(unmarked_await.take().map(|index| (index, local)));
         } else if let Some((name, place)) = split_variable(code) {
-            is_async_trait |= matches!(name, "__self" | "__ret");
             if let Some((index, ty)) = saved_place(place, &awaits) {
                 let saved = saved.get_mut(index)?;
                 saved.name.get_or_insert_with(|| name.to_owned());
@@ -79,6 +86,14 @@ pub(crate) fn parse(text: &str) -> Option<Outline> {
                 let name = name.to_owned();
                 captures.insert(index, Capture { name, span });
             }
+        }
+    }
+
+    for found in SAVED_PLACE.captures_iter(body) {
+        if let Some(saved) = saved_index(&found, &awaits).map(|index| &mut saved[index])
+            && saved.ty.is_none()
+        {
+            saved.ty = Type::parse_start(&body[found.get(0)?.end()..]);
         }
     }
 
@@ -98,12 +113,13 @@ pub(crate) fn parse(text: &str) -> Option<Outline> {
         }
     }
     Some(Outline {
-        path,
+        path: ty.path,
         span: span.clone(),
         saved,
         awaits,
         captures,
-        is_async_trait,
+        captured_types: ty.captures,
+        header: header.to_owned(),
     })
 }
 
@@ -111,7 +127,7 @@ pub(crate) fn parse(text: &str) -> Option<Outline> {
 ///
 /// Up to Rust 1.95 they are in a comment above the fn, and in 1.98 in a block inside it.
 pub(super) fn parse_layout(dump: &str) -> Option<(Vec<Saved>, Vec<Vec<usize>>)> {
-    let (fields, variants) = dump.split_once("    variant_fields")?;
+    let (fields, variants) = dump.split_once(VARIANTS)?;
     let saved = |span, ty| Saved {
         name: None,
         ty,
@@ -142,6 +158,28 @@ pub(super) fn parse_layout(dump: &str) -> Option<(Vec<Saved>, Vec<Vec<usize>>)> 
             .collect()
     });
     let awaits = awaits.collect::<Option<_>>()?;
+    Some((saved, awaits))
+}
+
+/// For a whole body without its list of saved locals. A local that several awaits hold is found
+/// under only one of them, and the places of the others stay blank.
+fn layout_from_places(body: &str) -> Option<(Vec<Saved>, Vec<Vec<usize>>)> {
+    body.trim_end().strip_suffix("\n}")?;
+    let (_, span) = body.lines().find_map(split_declaration)?;
+    let (mut saved, mut awaits) = (Vec::new(), Vec::<Vec<usize>>::new());
+    for found in SAVED_PLACE.captures_iter(body) {
+        let (variant, field): (u16, u16) = (found[1].parse().ok()?, found[2].parse().ok()?);
+        let index = usize::from(variant).checked_sub(FIRST_AWAIT_VARIANT)?;
+        awaits.resize(awaits.len().max(index + 1), Vec::new());
+        while awaits[index].len() <= field.into() {
+            awaits[index].push(saved.len());
+            saved.push(Saved {
+                name: None,
+                ty: None,
+                span: span.clone(),
+            });
+        }
+    }
     Some((saved, awaits))
 }
 

@@ -125,8 +125,9 @@ fn a_signature_is_found_from_its_body_or_its_attribute() {
     let text = "\u{feff}async fn a() { async {} }\r\n#[traced]\r\nasync fn b(\r\n) {}\r\n";
     let source = Source::parse(text);
     let at = |line, column| Span::parse(&format!("f:{line}:{column}: 9:9")).unwrap();
-    assert_eq!(source.signature_line("b", &at(4, 3)), Some(3));
-    assert_eq!(source.signature_line("b", &at(2, 1)), Some(3));
+    let line_of = |name, span: &Span| Some(source.function(name, span)?.declaration.line);
+    assert_eq!(line_of("b", &at(4, 3)), Some(3));
+    assert_eq!(line_of("b", &at(2, 1)), Some(3));
     assert!(source.starts_async_block(&at(1, 16)));
     assert!(!source.starts_async_block(&at(1, 1)));
 }

@@ -5,7 +5,7 @@
 
 use crate::ty::{Path, Piece, Segment, Type};
 
-/// Far deeper than rustc's default recursion limit, and shallow enough for our stack.
+/// What is nested deeper counts as elided, to spare our stack.
 const MAX_DEPTH: usize = 400;
 
 const KEYWORDS: [&str; 5] = ["mut ", "const ", "dyn ", "unsafe ", "extern "];
@@ -22,6 +22,11 @@ impl Type {
         let mut reader = Reader::new(text);
         let ty = reader.ty()?;
         reader.rest.is_empty().then_some(ty)
+    }
+
+    /// Reads the type that `text` starts with.
+    pub(crate) fn parse_start(text: &str) -> Option<Type> {
+        Reader::new(text).ty()
     }
 
     /// Reads the async body's type that `text` starts with.
@@ -73,10 +78,12 @@ impl<'a> Reader<'a> {
 
     /// Reads up to the delimiter that ends a type.
     fn ty(&mut self) -> Option<Type> {
-        self.depth += 1;
-        if self.depth > MAX_DEPTH {
-            return None;
+        if self.depth == MAX_DEPTH {
+            let end = top_level(self.rest).find(|(_, c)| ",;>)]}".contains(*c));
+            self.rest = &self.rest[end?.0..];
+            return Some(Type(vec![Piece::Elided]));
         }
+        self.depth += 1;
         let mut pieces = Vec::new();
         while !self.is_at_end_of_type() {
             self.piece(&mut pieces)?;
@@ -104,6 +111,12 @@ impl<'a> Reader<'a> {
             Piece::Text(keyword.into())
         } else if self.eat("impl ") {
             Piece::ImplTrait(self.ty()?)
+        } else if self.eat("...") {
+            Piece::Elided
+        } else if self.eat("Opaque(") || self.eat("Alias(") {
+            // Only a generic fn has a type that is still to be revealed.
+            self.skip_group(b'(', b')')?;
+            Piece::Text("_".into())
         } else if self.eat("->") {
             Piece::Text("->".into())
         } else if self.eat("ValTree(Leaf(0x") {
@@ -278,4 +291,35 @@ impl<'a> Reader<'a> {
 
 fn is_identifier(c: char) -> bool {
     c == '_' || c.is_ascii_alphanumeric() || !c.is_ascii()
+}
+
+/// The characters of `text` that no bracket in it encloses, other than the brackets themselves.
+fn top_level(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut depth = 0;
+    text.char_indices().filter(move |(at, c)| {
+        let is_arrow = text[..*at].ends_with('-');
+        let is_top = depth == 0 && !is_arrow;
+        depth += i64::from("<([{".contains(*c)) - i64::from(">)]}".contains(*c) && !is_arrow);
+        is_top
+    })
+}
+
+/// The name that a printed path ends in, before any generic arguments. It spares parsing the path.
+pub(crate) fn last_name(path: &str) -> &str {
+    let bytes = path.as_bytes();
+    let mut depth = 0;
+    let end = (0..bytes.len()).rfind(|at| {
+        depth += i64::from(bytes[*at] == b'>' && !bytes[..*at].ends_with(b"-"));
+        let is_outside = depth == 0 && bytes[*at] != b':';
+        depth -= i64::from(bytes[*at] == b'<');
+        is_outside
+    });
+    let path = path.get(..end.map_or(0, |end| end + 1)).unwrap_or_default();
+    let path = path
+        .rsplit_once('#')
+        .filter(|(_, index)| index.parse::<u32>().is_ok())
+        .map_or(path, |(path, _)| path);
+    path.rsplit(|c| !is_identifier(c))
+        .next()
+        .unwrap_or_default()
 }

@@ -2,6 +2,7 @@
 
 use super::finding;
 use super::text::{ERROR, GOOD, Names, count, paint};
+use crate::collect::LeftOut;
 use crate::guard::baseline::Baseline;
 use crate::guard::check::Verdict;
 use crate::measure::Setup;
@@ -53,10 +54,32 @@ fn notes(
             skipped.map(|name| format!("`{name}` is in the baseline, but is not selected")),
         );
     }
-    if !program.unmeasured.is_empty() {
-        let fns = count(program.unmeasured.len(), "generic fn");
-        notes.push(format!("not checked: {fns} that nothing here instantiates"));
+    if verdict.unrecordable > 0 {
+        notes.push(format!(
+            "held to the ceiling alone: {} that a baseline of format 1 could not record; \
+             run `cargo future-size baseline`",
+            count(verdict.unrecordable, "future")
+        ));
     }
+    let listed = program.futures.iter().filter(|future| future.is_listed());
+    if let bounds @ 1.. = listed.filter(|future| future.is_bound).count() {
+        let futures = count(bounds, "generic future");
+        notes.push(format!(
+            "checked by a lower bound: {futures} that nothing here instantiates"
+        ));
+    }
+    notes.extend(setup.left_out.iter().map(|target| {
+        let LeftOut {
+            package,
+            kind,
+            name,
+            required_features,
+        } = target;
+        let features = required_features.join(",");
+        format!(
+            "not checked: the {kind} `{name}` of `{package}`, which needs --features {features}"
+        )
+    }));
     let unused = verdict.unused_exceptions.iter();
     notes.extend(unused.map(|name| format!("the exception `{name}` names no future")));
     notes

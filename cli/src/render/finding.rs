@@ -8,9 +8,16 @@ const MOST_CONSEQUENCES: usize = 5;
 
 pub(super) fn failure(failure: &Failure, names: &Names) -> String {
     let (name, size) = (names.full(&failure.future.name), failure.future.size);
+    let least = if failure.future.is_bound {
+        "at least "
+    } else {
+        ""
+    };
     let change = match failure.old_size {
-        Some(old) if old < size => format!("grew from {old} to {size} bytes (+{})", size - old),
-        _ => format!("is {size} bytes"),
+        Some(old) if old < size => {
+            format!("grew from {old} to {least}{size} bytes (+{})", size - old)
+        }
+        _ => format!("is {least}{size} bytes"),
     };
     let limit = match failure.limit {
         Limit::Exception(max) => format!(", {} over its exception of {max}", size - max),

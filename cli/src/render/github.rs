@@ -1,18 +1,24 @@
 //! A check's result as GitHub Actions workflow commands, which annotate a pull request.
 
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use super::check::{Outcome, summary};
 use super::finding;
 use super::text::Names;
 
-/// GitHub wants paths from the repository's root, in which the workspace is at `workspace`.
-pub(crate) fn render(outcome: &Outcome, workspace: &Path) -> Vec<String> {
+/// GitHub wants paths from the root of the `repository`. It shows only a step's first ten errors,
+/// and the findings come in order of seriousness.
+pub(crate) fn render(outcome: &Outcome, workspace: &Path, repository: &Path) -> Vec<String> {
     let names = Names::of(outcome.program);
     let mut lines = Vec::new();
     for finding in &outcome.verdict.findings {
         let place = finding.cause.future.location.as_ref().map(|at| {
-            let file = workspace.join(&*at.file).display().to_string();
+            let file = without_dots(&workspace.join(&*at.file));
+            let file = file
+                .strip_prefix(repository)
+                .unwrap_or(&file)
+                .display()
+                .to_string();
             let file = escape_property(&file.replace(MAIN_SEPARATOR, "/"));
             format!("file={file},line={},", at.line)
         });
@@ -29,6 +35,17 @@ pub(crate) fn render(outcome: &Outcome, workspace: &Path) -> Vec<String> {
     );
     lines.push(summary(outcome));
     lines
+}
+
+/// A module with a `#[path]` can be at `src/../../shared.rs`.
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component != Component::ParentDir || !plain.pop() {
+            plain.push(component);
+        }
+    }
+    plain
 }
 
 fn escape(text: &str) -> String {

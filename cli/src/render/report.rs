@@ -7,13 +7,13 @@ use crate::model::{Future, Program};
 
 const BAR_WIDTH: u64 = 12;
 const MOST_CULPRITS: usize = 3;
-const MOST_UNMEASURED: usize = 3;
+const MOST_BOUNDS: usize = 2;
 
 pub(crate) struct Report<'a> {
     pub program: &'a Program,
     pub setup: &'a Setup,
-    /// How many futures there are, shown or not.
-    pub total: usize,
+    /// All that could be shown, largest first.
+    pub listed: Vec<&'a Future>,
     pub futures: Vec<&'a Future>,
     pub culprits: Vec<Culprit<'a>>,
 }
@@ -22,10 +22,11 @@ pub(crate) fn render(report: &Report) -> Vec<String> {
     let names = Names::of(report.program);
     let mut lines = futures(report, &names);
     lines.extend(culprits(report, &names));
-    lines.extend(unmeasured(report.program, &names));
+    lines.extend(bounds(report, &names));
     if let Some(largest) = report.futures.first() {
         let command = names.explain_command(&largest.name);
         lines.extend([String::new(), format!("To see why: {command}")]);
+        lines.push("For a stack overflow: cargo future-size stack".to_owned());
     }
     lines
 }
@@ -37,9 +38,9 @@ fn futures(report: &Report, names: &Names) -> Vec<String> {
         profile,
         ..
     } = report.setup;
-    let total = count(report.total, "future");
+    let total = count(report.listed.len(), "future");
     let heading = match report.futures.len() {
-        shown if shown == report.total => total,
+        shown if shown == report.listed.len() => total,
         0 => format!("None of {total} to show"),
         shown => format!("The largest {shown} of {total}"),
     };
@@ -57,7 +58,7 @@ fn futures(report: &Report, names: &Names) -> Vec<String> {
     let rows = report.futures.iter().map(|future| {
         let length = (u128::from(future.size) * u128::from(BAR_WIDTH)).div_ceil(largest.into());
         vec![
-            future.size.to_string(),
+            size(future),
             paint(BAR, "█".repeat(length as usize)),
             names.brief(&future.name) + &handle(future),
             paint(FAINT, place(future.location.as_ref())),
@@ -84,24 +85,35 @@ fn culprits(report: &Report, names: &Names) -> Vec<String> {
     [vec![String::new(), heading], table(1, rows)].concat()
 }
 
-fn unmeasured(program: &Program, names: &Names) -> Vec<String> {
-    let all = &program.unmeasured;
+fn size(future: &Future) -> String {
+    format!(
+        "{}{}",
+        if future.is_bound { ">= " } else { "" },
+        future.size
+    )
+}
+
+/// Says what `>=` means, and gives the largest bounds if the ranking shows none.
+fn bounds(report: &Report, names: &Names) -> Vec<String> {
+    let all = Vec::from_iter(report.listed.iter().filter(|future| future.is_bound));
     if all.is_empty() {
         return Vec::new();
     }
-    let mut heading = format!(
-        "{}: {} that nothing here instantiates; try --all-targets",
-        paint(STRONG, "Not measured"),
-        count(all.len(), "generic fn"),
+    let heading = format!(
+        "{} (>=): {} that nothing here instantiates; try --all-targets",
+        paint(STRONG, "Lower bounds"),
+        count(all.len(), "generic future"),
     );
-    if all.len() > MOST_UNMEASURED {
-        heading += " (--format json lists all)";
-    }
-    let rows = all.iter().take(MOST_UNMEASURED).map(|item| {
-        vec![
-            names.brief(&item.name),
-            paint(FAINT, place(Some(&item.location))),
-        ]
-    });
-    [vec![String::new(), heading], table(0, rows)].concat()
+    let is_any_shown = report.futures.iter().any(|future| future.is_bound);
+    let rows = all
+        .iter()
+        .take(if is_any_shown { 0 } else { MOST_BOUNDS })
+        .map(|future| {
+            vec![
+                size(future),
+                names.brief(&future.name),
+                paint(FAINT, place(future.location.as_ref())),
+            ]
+        });
+    [vec![String::new(), heading], table(1, rows)].concat()
 }

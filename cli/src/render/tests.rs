@@ -28,7 +28,7 @@ fn an_annotation_is_one_line_with_a_path_from_the_repository() {
         has_baseline: false,
         notes: vec!["100%\n::error::".into()],
     };
-    let lines = github::render(&outcome, Path::new("a,b:c"));
+    let lines = github::render(&outcome, Path::new("/git/a,b:c"), Path::new("/git"));
     assert_eq!(
         lines[..2],
         [

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
 
-use crate::model::{Future, Handle, Location, Program};
+use crate::model::{Future, Handle, Location, Pool, Program};
 use crate::name::Name;
 
 pub(crate) const ERROR: Style = AnsiColor::Red.on_default().bold();
@@ -81,16 +81,16 @@ pub(super) fn place(location: Option<&Location>) -> String {
     format!("{}:{line}", inside.as_deref().unwrap_or(path).display())
 }
 
-/// What to add to a future's name or size if its fn returns something else.
+/// What to add to a future's name or size if its fn returns something else, or if it is a task.
 pub(super) fn handle(future: &Future) -> String {
-    match future.handle {
-        Some(Handle { size, is_box: true }) => format!(" (on the heap; returns {size})"),
-        Some(Handle {
-            size,
-            is_box: false,
-        }) => format!(" (inline; returns {size})"),
-        None => String::new(),
-    }
+    let returned = future.handle.map(|Handle { size, is_box }| {
+        let place = if is_box { "on the heap" } else { "inline" };
+        format!(" ({place}; returns {size})")
+    });
+    let pool = future
+        .pool
+        .map(|Pool { tasks, size }| format!(" (task; a pool of {tasks} takes {size})"));
+    returned.into_iter().chain(pool).collect()
 }
 
 /// Spells names as briefly as the program allows.
@@ -105,8 +105,7 @@ pub(super) struct Names {
 impl Names {
     pub(super) fn of(program: &Program) -> Names {
         let listed = program.futures.iter().filter(|future| future.is_listed());
-        let unmeasured = program.unmeasured.iter().map(|item| &item.name);
-        Names::among(listed.map(|future| &future.name).chain(unmeasured))
+        Names::among(listed.map(|future| &future.name))
     }
 
     pub(super) fn among<'a>(names: impl IntoIterator<Item = &'a Name>) -> Names {

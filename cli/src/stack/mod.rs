@@ -116,15 +116,16 @@ impl Root {
         measured: &[Root],
     ) -> Vec<Root> {
         let mut known = HashSet::<_>::from_iter(measured.iter().map(|root| root.name.clone()));
-        let generic = program.unmeasured.iter().filter_map(|item| {
+        let bounds = program.listed().into_iter().filter(|item| item.is_bound);
+        let generic = bounds.filter_map(|item| {
             let name = item.name.for_all_instantiations().as_fn();
             let is_missing =
                 libraries.contains(&name.krate.as_deref()?) && known.insert(name.clone());
             is_missing.then(|| Root {
                 name,
                 kind: RootKind::Future,
-                package: item.package.clone(),
-                location: Some(item.location.clone()),
+                package: item.package.clone().unwrap_or_default(),
+                location: item.location.clone(),
                 bytes: 0,
                 path: Vec::new(),
                 is_elsewhere: false,

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 pub(crate) type Sizes = BTreeMap<String, u64>;
 
@@ -62,6 +63,14 @@ impl Project {
 
     pub(crate) fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    /// A file that the subcommand has written into the target directory.
+    #[track_caller]
+    pub(crate) fn find_built(&self, is_wanted: impl Fn(&str) -> bool) -> PathBuf {
+        let mut entries = WalkDir::new(self.root.join("target")).into_iter().flatten();
+        let found = entries.find(|entry| is_wanted(&entry.file_name().to_string_lossy()));
+        found.unwrap().into_path()
     }
 
     pub(crate) fn edit(&self, path: &str, from: &str, to: &str) {

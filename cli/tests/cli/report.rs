@@ -79,7 +79,7 @@ fn the_default_report_fits_one_screen() {
     let project = shapes("");
     let output = project.run(&[], 0);
     output.says(&[
-        "The largest 10 of 27 futures",
+        "The largest 10 of 28 futures",
         "Culprits",
         "never_called<T>",
         "--all-targets",
@@ -114,8 +114,8 @@ fn a_generic_fn_is_measured_once_a_test_calls_it() {
         "#[test] fn keeps() { drop(Box::pin(app::keep([0u8; 9]))) }",
     );
     project
-        .run(&["explain", "keep"], 2)
-        .says(&["generic", "--all-targets"]);
+        .run(&[], 0)
+        .says(&[">= 1", "keep<T>", "--all-targets"]);
 
     let report = project.json(&["--all-targets"]);
     assert_eq!(

@@ -49,8 +49,8 @@ fn a_workspace_has_each_future_once_under_its_own_crate() {
     let expected = sizes([
         ("base::run", 102),
         ("base::inner::Cell<u8>::into_inner", 2),
-        ("server::run", 302),
-        ("server::run#2", 103),
+        ("server::run@bin", 302),
+        ("server::run@lib", 103),
     ]);
     assert_eq!(project.sizes(&[]), expected);
     let report = project.json(&["--workspace", "--all-targets"]);

@@ -4,36 +4,27 @@
 //! exist, so the summary stands in for a program. An rlib is real, and has its summary beside it.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 
 use anyhow::{Result, ensure};
 use tempfile::TempDir;
 
 use super::flags::Flags;
 use super::{EXTENSION, has_extension};
+use crate::collect::call::Call;
 use crate::collect::project::stdout_of;
 use crate::collect::wrapper::IS_SELECTED;
 use crate::stack::code::{Code, Compiled};
 use crate::stack::ir::{Frames, Reader};
 
-pub(in crate::collect) fn run(
-    rustc: &OsStr,
-    args: &[OsString],
-    workspace: &Path,
-) -> Result<ExitStatus> {
-    let flags = Flags(args.to_vec());
-    let call = |flags: &Flags| {
-        let mut command = Command::new(rustc);
-        command.args(&flags.0);
-        command
-    };
+pub(in crate::collect) fn run(call: &Call, workspace: &Path) -> Result<ExitStatus> {
+    let flags = Flags(call.args.clone());
     // Other calls are for code that runs at compile time, or are a build script's probes.
     let has = |flag| flags.values(flag).next().is_some();
     let is_for_target = has("--json") && has("--target");
     let Some(directory) = flags.values("--out-dir").next().filter(|_| is_for_target) else {
-        return Ok(call(&flags).status()?);
+        return Ok(call.unchanged().status()?);
     };
     let is_plain_library = flags.makes_rlib() && flags.values("--crate-type").count() == 1;
     let summaries: Vec<PathBuf> = if is_plain_library {
@@ -41,7 +32,7 @@ pub(in crate::collect) fn run(
         let suffix = flags.codegen("extra-filename").unwrap_or_default();
         vec![Path::new(directory).join(format!("lib{name}{suffix}.{EXTENSION}"))]
     } else {
-        let names = stdout_of(call(&flags).arg("--print=file-names"))?;
+        let names = stdout_of(call.with(&flags.0)?.arg("--print=file-names"))?;
         let outputs = names.lines().map(|name| Path::new(directory).join(name));
         outputs
             .filter(|file| !has_extension(file, "rlib"))
@@ -51,7 +42,7 @@ pub(in crate::collect) fn run(
     let compile = |adapt: &dyn Fn(Flags, &Path) -> Flags| -> Result<Result<Code, ExitStatus>> {
         let scratch = scratch_in(Path::new(directory))?;
         let flags = adapt(flags.clone().describing(scratch.path()), scratch.path());
-        let status = call(&flags).env("RUSTC_BOOTSTRAP", "1").status()?;
+        let status = call.with(&flags.0)?.env("RUSTC_BOOTSTRAP", "1").status()?;
         match status.success() {
             true => read(scratch.path(), workspace, flags.is_optimised()).map(Ok),
             false => Ok(Err(status)),

@@ -7,12 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use cargo_metadata::{Artifact, Message};
+use cargo_metadata::Artifact;
 
 pub(super) use self::compile::run;
-use super::project::stdout_of;
-use super::{Project, Toolchain, wrapper};
-use crate::library;
+use super::{Project, Toolchain};
 use crate::stack::code::Compiled;
 
 /// Set to the workspace's root, it tells the wrapper that this build is for `stack`.
@@ -79,25 +77,14 @@ fn artifacts(project: &Project, toolchain: &Toolchain) -> Result<Vec<Artifact>> 
     if !toolchain.is_target_explicit {
         cargo.args(["--target", &toolchain.target]);
     }
-    cargo
-        .arg("--message-format=json-render-diagnostics")
-        .env("CARGO_TARGET_DIR", &directory)
-        .env("CARGO_BUILD_BUILD_DIR", &directory)
-        .env("CARGO_INCREMENTAL", "0")
-        .env(library::BUDGETS_VARIABLE, library::BUDGETS_OFF)
-        .env(WORKSPACE, project.root());
-    wrapper::install(&mut cargo, toolchain.wrapper.as_deref())?;
-    let messages = stdout_of(&mut cargo).context("cannot measure code that does not build")?;
-
+    cargo.env(WORKSPACE, project.root());
+    let mut artifacts = project.compile(cargo, &directory, toolchain)?;
     let for_target = directory.join(&toolchain.target);
-    let mut artifacts = Vec::new();
-    for message in Message::parse_stream(messages.as_bytes()) {
-        if let Message::CompilerArtifact(artifact) = message?
-            && (artifact.filenames.iter()).any(|file| file.starts_with(&for_target))
-        {
-            artifacts.push(artifact);
-        }
-    }
+    artifacts.retain(|it| {
+        it.filenames
+            .iter()
+            .any(|file| file.starts_with(&for_target))
+    });
     Ok(artifacts)
 }
 

@@ -13,6 +13,7 @@ use super::report::Report;
 use crate::guard::check::{Failure, Limit};
 use crate::measure::Setup;
 use crate::model::{Future, Location};
+use crate::name::Form;
 
 const VERSION: u32 = 1;
 
@@ -21,16 +22,13 @@ pub(crate) fn report(report: &Report) -> Value {
         let savings = json!({ "saves": culprit.saves, "shrinks": culprit.shrinks });
         merge(future(culprit.future), savings)
     });
-    let unmeasured = report.program.unmeasured.iter().map(|item| {
-        let identity = json!({ "name": item.name.to_string(), "package": item.package });
-        merge(identity, place(Some(&item.location)))
-    });
+    let (bounds, sized): (Vec<&Future>, Vec<_>) = report.listed.iter().partition(|it| it.is_bound);
     json!({
-        "total": report.total,
+        "total": sized.len(),
         "futures": Value::from_iter(report.futures.iter().copied().map(future)),
         "dependency_futures": Value::from_iter(report.program.foreign().into_iter().map(future)),
         "culprits": Value::from_iter(culprits),
-        "unmeasured": Value::from_iter(unmeasured),
+        "unmeasured": Value::from_iter(bounds.into_iter().map(future)),
     })
 }
 
@@ -78,6 +76,16 @@ fn future(future: &Future) -> Value {
         "returns": future.returns(),
         "boxed": future.handle.is_some_and(|handle| handle.is_box),
         "package": future.package,
+        "target_kind": future.is_own().then(|| future.name.target.to_string()),
+        "form": match future.name.form {
+            Form::Fn => "fn",
+            Form::AsyncBlock => "block",
+            Form::AsyncClosure => "closure",
+            Form::Returned => "returned",
+            Form::Type => "type",
+        },
+        "at_least": future.is_bound.then_some(future.size),
+        "pool": future.pool.map(|pool| json!({ "tasks": pool.tasks, "size": pool.size })),
     });
     merge(identity, place(future.location.as_ref()))
 }

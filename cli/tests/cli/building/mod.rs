@@ -1,30 +1,13 @@
 //! The answer is complete or an error, and the user's own build is left alone.
 
-use std::env::consts::EXE_SUFFIX;
-use std::fs;
-use std::path::PathBuf;
+mod cargo;
 
-use crate::project::{Project, by_name, expect, holder, sizes};
+use std::fs;
+
+use crate::project::{Project, expect, holder, sizes};
 
 fn two_fns() -> Project {
     Project::library(&(holder("one", 100) + &holder("two", 200)))
-}
-
-/// The folder in which the compiler's output for `app` is kept.
-fn kept_output(project: &Project) -> PathBuf {
-    let mut pending = vec![project.root.join("target")];
-    loop {
-        let path = pending.pop().expect("the output is somewhere");
-        if path.join("sizes.txt").exists() {
-            return path;
-        }
-        pending.extend(
-            fs::read_dir(path)
-                .into_iter()
-                .flatten()
-                .map(|entry| entry.unwrap().path()),
-        );
-    }
 }
 
 #[test]
@@ -68,7 +51,10 @@ fn warnings_are_left_to_cargo_check() {
 fn sizes_that_are_lost_are_measured_again() {
     let project = two_fns();
     let before = project.sizes(&[]);
-    fs::remove_dir_all(kept_output(&project)).unwrap();
+    let path = project.find_built(|name| name == "sizes.txt");
+    fs::write(&path, &fs::read(&path).unwrap()[..100]).unwrap();
+    assert_eq!(project.sizes(&[]), before);
+    fs::remove_dir_all(path.parent().unwrap()).unwrap();
     assert_eq!(project.sizes(&[]), before);
 }
 
@@ -76,14 +62,14 @@ fn sizes_that_are_lost_are_measured_again() {
 fn unreadable_sizes_are_an_error() {
     let project = two_fns();
     project.run(&[], 0);
-    let path = kept_output(&project).join("sizes.txt");
+    let path = project.find_built(|name| name == "sizes.txt");
     let text = fs::read_to_string(&path).unwrap();
     let damages = [
-        (text[..text.len() / 2].to_owned(), "cut short"),
-        (text.replace("202 bytes", "20 bytes"), "do not add up"),
-        (text.replace("{static ", "{async "), "unexpected type"),
+        (text.replace("end of", "xxx of"), "cut short"),
+        (text.replace("202 bytes", "102 bytes"), "do not add up"),
+        (text.replace("{static ", "{future "), "unexpected type"),
         (
-            text.replace("print-type-size", "type-size"),
+            text.replace("print-type-size", "print-some-size"),
             "is not among them",
         ),
     ];
@@ -91,26 +77,6 @@ fn unreadable_sizes_are_an_error() {
         fs::write(&path, damaged).unwrap();
         project.run(&[], 2).says(&["cannot read the sizes", cause]);
     }
-}
-
-#[test]
-fn unreadable_dumps_cost_only_the_lines() {
-    let project = two_fns();
-    let before = project.sizes(&[]);
-    let dumps = kept_output(&project).join("mir");
-    let assert_sizes_without_lines = || {
-        let output = project.run(&["--format=json"], 0);
-        let report = output.says(&["warning", "source lines"]).json();
-        assert_eq!(by_name(&report, "size"), before);
-        assert!(report["futures"][0]["line"].is_null());
-        project.run(&["explain", "two"], 0).says(&["200  buffer"]);
-    };
-    for dump in fs::read_dir(&dumps).unwrap() {
-        fs::write(dump.unwrap().path(), "something new").unwrap();
-    }
-    assert_sizes_without_lines();
-    fs::remove_dir_all(dumps).unwrap();
-    assert_sizes_without_lines();
 }
 
 #[test]
@@ -123,27 +89,6 @@ fn the_users_build_stays_fresh_in_its_configured_directory() {
     assert!(!check().contains("Checking"));
     assert!(project.root.join("my builds/future-size").exists());
     assert!(!project.root.join("target").exists());
-}
-
-#[test]
-fn the_users_wrapper_still_wraps_the_compiler() {
-    let project = Project::library(&format!("#[cfg(wrapped)] {}", holder("run", 100)));
-    let wrapper = "fn main() {
-        let args: Vec<_> = std::env::args().skip(1).collect();
-        let status = std::process::Command::new(&args[0]).args(&args[1..]).arg(\"--cfg=wrapped\").status();
-        std::process::exit(status.unwrap().code().unwrap());
-    }";
-    project.write("wrapper.rs", wrapper);
-    expect(&mut project.tool("rustc", &["wrapper.rs"]), 0);
-    let wrapper = project.root.join(format!("wrapper{EXE_SUFFIX}"));
-
-    let mut command = project.future_size(&["--target-dir=from-environment"]);
-    expect(command.env("RUSTC_WRAPPER", &wrapper), 0).says(&["1 future"]);
-    project.write(
-        ".cargo/config.toml",
-        &format!("build.rustc-wrapper = '{}'", wrapper.display()),
-    );
-    project.run(&[], 0).says(&["1 future"]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Types and item paths, without the lifetimes and internals that rustc prints in them.
 
-use std::fmt::{self, Display, Formatter};
+mod display;
 
 /// A type. Only what we look into has structure; the rest stays text.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +22,8 @@ pub(crate) enum Piece {
     Function(Path),
     /// `impl Trait`, which as an argument's type is a generic parameter without a name.
     ImplTrait(Type),
+    /// What rustc left out of a very long type.
+    Elided,
     Text(String),
 }
 
@@ -55,6 +57,25 @@ impl Type {
         Type(pieces.collect())
     }
 
+    /// Calls `visit` with each piece in the type, outermost first.
+    pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Piece)) {
+        for piece in &self.0 {
+            visit(piece);
+            match piece {
+                Piece::Path(path)
+                | Piece::Coroutine(path)
+                | Piece::Closure { path, .. }
+                | Piece::Function(path) => path.visit(visit),
+                Piece::Tuple(members) => members.iter().for_each(|ty| ty.visit(visit)),
+                Piece::Array { element, length } => {
+                    element.visit(visit);
+                    length.iter().for_each(|ty| ty.visit(visit));
+                }
+                Piece::ImplTrait(_) | Piece::Elided | Piece::Text(_) => {}
+            }
+        }
+    }
+
     /// The type as a user writes it, without module paths.
     pub(crate) fn short(&self) -> Type {
         self.rewrite(&Piece::short)
@@ -62,6 +83,17 @@ impl Type {
 }
 
 impl Piece {
+    /// The name, if this is one word: a primitive, a generic parameter, or a type at a crate's root.
+    pub(crate) fn as_word(&self) -> Option<&str> {
+        match self {
+            Piece::Path(Path(segments)) => match &segments[..] {
+                [Segment::Named { name, args }] if args.is_empty() => Some(name),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
     fn rewrite_inside(&self, replace: &impl Fn(&Piece) -> Option<Type>) -> Piece {
         match self {
             Piece::Path(path) => Piece::Path(path.rewrite(replace)),
@@ -77,7 +109,7 @@ impl Piece {
             },
             Piece::Function(path) => Piece::Function(path.rewrite(replace)),
             Piece::ImplTrait(bounds) => Piece::ImplTrait(bounds.rewrite(replace)),
-            Piece::Text(_) => self.clone(),
+            Piece::Elided | Piece::Text(_) => self.clone(),
         }
     }
 
@@ -95,26 +127,63 @@ fn rewrite_all(types: &[Type], replace: &impl Fn(&Piece) -> Option<Type>) -> Vec
 
 impl Path {
     pub(crate) fn rewrite(&self, replace: &impl Fn(&Piece) -> Option<Type>) -> Path {
-        let segments = self.0.iter().map(|segment| match segment {
-            Segment::Named { name, args } => Segment::Named {
-                name: name.clone(),
-                args: rewrite_all(args, replace),
-            },
-            Segment::Impl { ty, of } => Segment::Impl {
-                ty: ty.rewrite(replace),
-                of: of.as_ref().map(|of| of.rewrite(replace)),
-            },
-            Segment::Anonymous { .. } => segment.clone(),
+        Path(self.0.iter().map(|it| it.rewrite(replace)).collect())
+    }
+
+    /// Calls `visit` with each piece in the path's generic arguments and impls.
+    pub(crate) fn visit<'a>(&'a self, visit: &mut impl FnMut(&'a Piece)) {
+        for segment in &self.0 {
+            match segment {
+                Segment::Named { args, .. } => args.iter().for_each(|ty| ty.visit(visit)),
+                Segment::Impl { ty, of } => {
+                    ty.visit(visit);
+                    of.iter().for_each(|of| of.visit(visit));
+                }
+                Segment::Anonymous { .. } => {}
+            }
+        }
+    }
+
+    /// Every name and constant in the path, those in its arguments too.
+    pub(crate) fn words(&self) -> Vec<&str> {
+        let mut words = Vec::from_iter(self.0.iter().filter_map(Segment::name));
+        self.visit(&mut |piece| match piece {
+            Piece::Path(path) | Piece::Coroutine(path) | Piece::Function(path) => {
+                words.extend(path.0.iter().filter_map(Segment::name));
+            }
+            Piece::Text(text) => words.push(text),
+            _ => {}
         });
-        Path(segments.collect())
+        words
+    }
+
+    pub(crate) fn is_elided(&self) -> bool {
+        let mut is_elided = false;
+        self.visit(&mut |piece| is_elided |= *piece == Piece::Elided);
+        is_elided
     }
 
     /// The last segment, with the type or impl that it belongs to.
     pub(crate) fn short(&self) -> Path {
-        let item = self.item();
-        let is_member = matches!(&item.0[..], [.., owner, _] if owner.is_type());
-        let start = item.0.len().saturating_sub(if is_member { 2 } else { 1 });
-        Path(item.0[start..].to_vec()).rewrite(&Piece::short)
+        Path(
+            self.tail()
+                .map(|segment| segment.rewrite(&Piece::short))
+                .collect(),
+        )
+    }
+
+    fn tail(&self) -> impl Iterator<Item = &Segment> {
+        let mut named = self.0.iter().rev().filter(|it| !it.is_anonymous());
+        let (last, owner) = (named.next(), named.next());
+        owner
+            .filter(|owner| owner.is_type())
+            .into_iter()
+            .chain(last)
+    }
+
+    /// Whether the item belongs to a type or an impl.
+    pub(crate) fn is_member(&self) -> bool {
+        self.tail().count() == 2
     }
 
     /// The path without closures and async bodies: the item that they are written in.
@@ -155,16 +224,21 @@ impl Path {
         }
     }
 
-    /// The first name of the path, or those of its type and trait: a crate, if it is foreign.
+    /// The first name of the path, or those in its impl's header: a crate, if it is foreign.
     pub(crate) fn roots(&self) -> Vec<&str> {
-        match self.0.first() {
-            Some(Segment::Impl { ty, of }) => [Some(ty), of.as_ref()]
-                .into_iter()
-                .filter_map(|ty| ty?.as_path())
-                .flat_map(Path::roots)
-                .collect(),
-            first => first.and_then(Segment::name).into_iter().collect(),
+        let Some(Segment::Impl { ty, of }) = self.0.first() else {
+            return Vec::from_iter(self.0.first().and_then(Segment::name));
+        };
+        let mut roots = Vec::new();
+        for ty in [Some(ty), of.as_ref()].into_iter().flatten() {
+            ty.visit(&mut |piece| match piece {
+                Piece::Path(path) if !piece.as_word().is_some_and(is_primitive) => {
+                    roots.extend(path.0.first().and_then(Segment::name));
+                }
+                _ => {}
+            });
         }
+        roots
     }
 
     /// Whether the path goes through no impl of a trait and has no generic arguments.
@@ -177,6 +251,20 @@ impl Path {
 }
 
 impl Segment {
+    fn rewrite(&self, replace: &impl Fn(&Piece) -> Option<Type>) -> Segment {
+        match self {
+            Segment::Named { name, args } => Segment::Named {
+                name: name.clone(),
+                args: rewrite_all(args, replace),
+            },
+            Segment::Impl { ty, of } => Segment::Impl {
+                ty: ty.rewrite(replace),
+                of: of.as_ref().map(|of| of.rewrite(replace)),
+            },
+            Segment::Anonymous { .. } => self.clone(),
+        }
+    }
+
     /// The name as it is written in the source.
     pub(crate) fn name(&self) -> Option<&str> {
         match self {
@@ -185,73 +273,25 @@ impl Segment {
         }
     }
 
-    fn is_anonymous(&self) -> bool {
+    pub(crate) fn is_anonymous(&self) -> bool {
         matches!(self, Segment::Anonymous { .. })
     }
 
-    fn is_type(&self) -> bool {
+    pub(crate) fn is_type(&self) -> bool {
         let is_capitalized = |name: &str| name.starts_with(char::is_uppercase);
         matches!(self, Segment::Impl { .. }) || self.name().is_some_and(is_capitalized)
     }
 }
 
-// The alternate form, `{:#}`, leaves generic arguments out.
-
-impl Display for Type {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|piece| match piece {
-            Piece::Path(path) => path.fmt(f),
-            Piece::Tuple(members) => write!(f, "({})", List(members, ", ")),
-            Piece::Array { element, length } => match length {
-                Some(length) => write!(f, "[{element}; {length}]"),
-                None => write!(f, "[{element}]"),
-            },
-            Piece::Coroutine(path) => write!(f, "{{async {}}}", path.short()),
-            Piece::Closure { .. } => f.write_str("{closure}"),
-            Piece::Function(path) => write!(f, "{{fn {}}}", path.short()),
-            Piece::ImplTrait(bounds) => write!(f, "impl {bounds}"),
-            Piece::Text(text) => f.write_str(text),
-        })
-    }
+pub(crate) fn is_primitive(name: &str) -> bool {
+    matches!(name, "str" | "usize" | "isize") || primitive_size(name).is_some()
 }
 
-impl Display for Path {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        List(&self.0, "::").fmt(f)
-    }
-}
-
-impl Display for Segment {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        match self {
-            Segment::Named { args, .. } => {
-                f.write_str(self.name().unwrap_or_default())?;
-                if args.is_empty() || f.alternate() {
-                    return Ok(());
-                }
-                let args: Vec<Type> = args.iter().map(Type::short).collect();
-                write!(f, "<{}>", List(&args, ", "))
-            }
-            Segment::Impl { ty, of: None } => ty.short().fmt(f),
-            Segment::Impl { ty, of: Some(of) } if f.alternate() => {
-                write!(f, "<{ty:#} as {:#}>", of.short())
-            }
-            Segment::Impl { ty, of: Some(of) } => write!(f, "<{ty} as {}>", of.short()),
-            Segment::Anonymous { index, .. } => write!(f, "{{closure#{index}}}"),
-        }
-    }
-}
-
-struct List<'a, T>(&'a [T], &'a str);
-
-impl<T: Display> Display for List<'_, T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for (index, item) in self.0.iter().enumerate() {
-            if index > 0 {
-                f.write_str(self.1)?;
-            }
-            item.fmt(f)?;
-        }
-        Ok(())
+/// Of the primitives whose size is the same on every target.
+pub(crate) fn primitive_size(name: &str) -> Option<u64> {
+    match name {
+        "bool" => Some(1),
+        "char" => Some(4),
+        number => Some(number.strip_prefix(['u', 'i', 'f'])?.parse::<u64>().ok()? / 8),
     }
 }

@@ -1,5 +1,7 @@
 //! `check` fails on real growth, and never passes for want of something to compare.
 
+mod complete;
+
 use crate::project::{Project, expect, holder, names};
 
 const FILE: &str = "future-sizes.toml";
@@ -35,7 +37,7 @@ fn moved_lines_and_a_few_bytes_pass() {
 
 #[test]
 fn the_file_does_not_depend_on_where_the_project_is() {
-    let source = include_str!("../fixtures/shapes.rs");
+    let source = include_str!("../../fixtures/shapes.rs");
     let files = ["", "\n\n"].map(|blank_lines| {
         let project = Project::library(&format!("{blank_lines}{source}"));
         project.run(&["baseline", "--min=0"], 0);

@@ -1,0 +1,203 @@
+//! Adds what plain fns return as `impl Future`, such as a join of two futures.
+
+use std::collections::HashSet;
+
+use super::generics::Item;
+use super::hidden::{self, Wrapper};
+use super::matching::{Matcher, Parameters};
+use super::value::{Value, fill_whole};
+use super::{Linker, Printed};
+use crate::library::BOXED_POINTERS;
+use crate::model::{Handle, Location};
+use crate::name::Form;
+use crate::parse::digest::Signature;
+use crate::parse::source::{Function, Source};
+use crate::parse::ty_reader::last_name;
+use crate::ty::{Path, Piece, Segment, Type};
+
+impl Linker<'_> {
+    pub(super) fn add_returned(&mut self, printed: &Printed) {
+        let mut found = Vec::new();
+        for signature in &printed.digest.fns {
+            let Some((value, handle)) = self.returned(signature, printed) else {
+                continue;
+            };
+            let size = printed.sizes.size_of(&value.ty);
+            match size.filter(|_| !value.parameters.are_in(&value.ty)) {
+                Some(size) => {
+                    let mut draft = value.draft(&value.item.path, size);
+                    draft.future.handle = handle;
+                    found.push((draft, value.ty));
+                }
+                None => self.generic_fns.push(value),
+            }
+        }
+        let reach = self.crates.reach(printed.krate);
+        for value in &self.generic_fns {
+            if value.krate == printed.krate || reach.contains(&value.krate) {
+                for (path, ty, size) in instantiations(value, printed) {
+                    self.generics.instantiate(value.item.clone(), size, true);
+                    found.push((value.draft(&path, size), ty));
+                }
+            }
+        }
+        for (draft, ty) in found {
+            self.futures.add(draft, |future| {
+                future.align = printed.sizes.align_of(&ty).unwrap_or(1);
+                fill_whole(future, &ty, printed.sizes.futures_in(&ty, future.size));
+            });
+        }
+    }
+
+    /// What the fn returns, with its handle if `#[auto_box]` boxes it.
+    fn returned(
+        &self,
+        signature: &Signature,
+        printed: &Printed,
+    ) -> Option<(Value, Option<Handle>)> {
+        let span = &signature.span;
+        let source = self.sources.get(&span.file);
+        let name = hidden::variable_as_written(last_name(signature.path));
+        let function = source.function(name, span);
+        let may_hold_future = signature.returns.contains("{static ");
+        function
+            .map_or(may_hold_future, |it| it.returns_future)
+            .then_some(())?;
+
+        // A type that we cannot read still gets a row, with no size.
+        let mut ty = Type::parse(signature.returns).unwrap_or(Type(vec![Piece::Elided]));
+        let mut handle = None;
+        if let Some(boxed) = ty.as_path().and_then(Wrapper::boxed_type) {
+            let size = BOXED_POINTERS * self.program.pointer_size;
+            (ty, handle) = (boxed.clone(), Some(Handle { size, is_box: true }));
+        }
+        if self.is_own_block(&ty, signature, &source, printed) {
+            return None;
+        }
+        // Without a signature in the source, go by whether the type has a future in it.
+        if function.is_none() && printed.sizes.stored_in(&ty).is_empty() {
+            return None;
+        }
+        let mut parameters = Parameters(HashSet::from(["Self".to_owned()]));
+        parameters
+            .0
+            .extend(function.iter().flat_map(|it| it.generics.clone()));
+        let value = Value {
+            krate: printed.krate,
+            item: Item {
+                owner: self.crates.owner(printed.krate)?.clone(),
+                path: hidden::item_as_written(&path_of(signature, function)),
+                span: span.clone(),
+            },
+            form: Form::Returned,
+            ty,
+            parameters,
+            location: Location {
+                file: span.file.clone(),
+                line: function.map_or(span.line, |it| it.declaration.line),
+            },
+            is_public: function.is_none_or(|it| it.declaration.is_public),
+        };
+        Some((value, handle))
+    }
+
+    /// Whether `ty` is just an async body written in the fn, which has a row of its own.
+    fn is_own_block(
+        &self,
+        ty: &Type,
+        signature: &Signature,
+        source: &Source,
+        printed: &Printed,
+    ) -> bool {
+        let path = match &ty.0[..] {
+            [Piece::Coroutine(path)] => Some(path),
+            _ => ty.as_path().and_then(Wrapper::of).map(|(_, path)| path),
+        };
+        let body = path.and_then(|path| self.definitions.at(printed.krate, path));
+        body.is_some_and(|body| {
+            let name = hidden::variable_as_written(last_name(signature.path));
+            let start = |span| source.function(name, span).map(std::ptr::from_ref);
+            let inside = body.outline.header.strip_prefix(signature.path);
+            let span = &body.outline.span;
+            inside.is_some_and(|rest| rest.starts_with("::"))
+                || (span.file == signature.span.file
+                    && start(span).is_some()
+                    && start(span) == start(&signature.span))
+        })
+    }
+}
+
+/// The fn's path, with its impl by the name that the source or else its first argument gives.
+fn path_of(signature: &Signature, function: Option<&Function>) -> Path {
+    let named = |text: &str| Type::parse(text).and_then(|ty| ty.as_path().cloned());
+    let Some((modules, rest)) = signature.path.split_once("<impl at ") else {
+        return named(signature.path).unwrap_or_default();
+    };
+    let owner = function.and_then(|it| it.owner.as_ref());
+    let receiver = || {
+        let Type(pieces) = Type::parse_start(signature.arguments.strip_prefix("_1: ")?)?;
+        let referent = pieces
+            .into_iter()
+            .skip_while(|it| matches!(it, Piece::Text(_)));
+        Some(Type(referent.collect()).short())
+    };
+    let ty = owner
+        .and_then(|it| Type::parse(it.ty.as_ref()?))
+        .or_else(receiver);
+    let mut path = modules
+        .strip_suffix("::")
+        .and_then(named)
+        .unwrap_or_default();
+    path.0.push(Segment::Impl {
+        ty: ty.unwrap_or(Type(vec![Piece::Elided])),
+        of: owner.and_then(|it| Type::parse(it.of.as_ref()?)),
+    });
+    let tail = rest.rsplit_once(">::").and_then(|(_, tail)| named(tail));
+    path.0.extend(tail.unwrap_or_default().0);
+    path
+}
+
+/// The path, type and size of each instantiation of a generic fn: a layout that has the form of
+/// its return type, with arguments that the compiler gave to a fn of its name.
+fn instantiations(value: &Value, printed: &Printed) -> Vec<(Path, Type, u64)> {
+    let owner = |path: &Path| match &path.short().0[..] {
+        [Segment::Impl { ty, .. }, _] => ty.as_path()?.last_name().map(str::to_owned),
+        [owner, _] => owner.name().map(str::to_owned),
+        _ => None,
+    };
+    let item = &value.item.path;
+    let expected = owner(item).filter(|name| !value.parameters.0.contains(name));
+    let calls = item.last_name().and_then(|name| printed.fns.get(name));
+    let calls = calls
+        .into_iter()
+        .flatten()
+        .filter(|call| expected.as_ref().is_none_or(|name| call.contains(name)));
+    let calls: Vec<Path> = calls
+        .filter_map(|call| Type::parse(call)?.as_path().cloned())
+        .collect();
+    if calls.is_empty() {
+        return Vec::new();
+    }
+    let found = printed
+        .sizes
+        .like(&value.ty)
+        .into_iter()
+        .filter_map(|(ty, size)| {
+            let matcher = Matcher::new(&value.parameters, value.krate == printed.krate);
+            let (matched, _) = matcher
+                .types(&value.ty, &ty)
+                .filter(|(it, _)| it.renames == 0)?;
+            let call = calls.iter().find(|call| {
+                let mut given = Vec::new();
+                call.visit(&mut |piece| given.push(piece));
+                let mut arguments = matched.arguments.values().flat_map(|ty| ty.0.last());
+                arguments.all(|it| given.contains(&it) || *it == Piece::Elided)
+            })?;
+            let mut path = item.rewrite(&|piece| matched.arguments.get(piece).map(Type::short));
+            if let Some(Segment::Named { args, .. }) = path.0.last_mut() {
+                *args = call.arguments().iter().map(Type::short).collect();
+            }
+            Some((path, ty, size))
+        });
+    found.collect()
+}

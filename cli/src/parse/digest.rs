@@ -1,0 +1,172 @@
+//! The little that we keep of a crate's whole MIR, which can be a hundred times its source.
+//!
+//! It is what the other outputs lack: what each fn returns, and what generic types are made of.
+//! A record is a line, with tabs between its parts.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::{self, BufRead};
+
+use super::outline::{split_declaration, split_local};
+use crate::span::Span;
+
+const END: &str = "end of digest";
+
+#[derive(Default)]
+pub(crate) struct Digest<'a> {
+    pub fns: Vec<Signature<'a>>,
+    pub constructions: Vec<Construction<'a>>,
+}
+
+pub(crate) struct Signature<'a> {
+    /// Without generic parameters, and with `<impl at FILE:SPAN>` for an impl.
+    pub path: &'a str,
+    /// Such as `_1: u8, _2: bool`.
+    pub arguments: &'a str,
+    /// The type behind any `impl Trait`.
+    pub returns: &'a str,
+    /// Of the return type.
+    pub span: Span,
+}
+
+/// A value of a generic struct, or of a variant, that the crate builds.
+pub(crate) struct Construction<'a> {
+    pub ty: &'a str,
+    /// The types of the fields that are not constants.
+    pub fields: Vec<&'a str>,
+}
+
+/// If `line` is the signature of an async body, the part that tells it from all others.
+pub(crate) fn async_body(line: &str) -> Option<&str> {
+    let (path, arguments) = split_signature(line)?;
+    let receiver = arguments
+        .split_once("::pin::Pin<&'{erased} mut {static ")?
+        .0;
+    let is_receiver = !receiver.contains(['<', ',']) && line.contains("::Context<");
+    (path.ends_with('}') && is_receiver).then(|| line.split(" upvar_tys=").next())?
+}
+
+/// The path in a fn's first line, and all that follows its opening parenthesis.
+pub(super) fn split_signature(line: &str) -> Option<(&str, &str)> {
+    let line = line.strip_prefix("fn ")?;
+    let end = line.find("(_1: ").or_else(|| line.find("() -> "))?;
+    Some((&line[..end], &line[end + 1..]))
+}
+
+/// Gives the digest of `listing`, and the text of each async body that is not `is_dumped`.
+pub(crate) fn make(
+    mut listing: impl BufRead,
+    is_dumped: &dyn Fn(&str) -> bool,
+) -> io::Result<(String, Vec<String>)> {
+    let (mut records, mut missing) = (BTreeSet::new(), Vec::new());
+    let mut body = String::new();
+    loop {
+        let start = body.len();
+        if listing.read_line(&mut body)? == 0 {
+            records.insert(format!("~{END}"));
+            return Ok((Vec::from_iter(records).join("\n"), missing));
+        }
+        if !body.starts_with("fn ") {
+            body.clear();
+        } else if body[start..].starts_with('}') {
+            records.extend(signature(&body));
+            records.extend(constructions(&body));
+            let first = body.lines().next().and_then(async_body);
+            missing.extend(first.is_some_and(|it| !is_dumped(it)).then(|| body.clone()));
+            body.clear();
+        }
+    }
+}
+
+fn signature(body: &str) -> Option<String> {
+    let (path, rest) =
+        split_signature(body.lines().next()?).filter(|(path, _)| !path.ends_with('}'))?;
+    let place = body
+        .lines()
+        .find_map(|line| line.strip_prefix("    let mut _0: "))?;
+    let (returns, span) = place.split_once("// return place in scope 0 at ")?;
+    let returns = returns.trim_end().strip_suffix(';')?;
+    let arguments = rest.split(") -> ").next()?;
+    Some(format!("fn\t{path}\t{arguments}\t{returns}\t{span}"))
+}
+
+/// Finds statements such as `_3 = Pair::<T> { left: move _1, right: copy _2 };`.
+fn constructions(body: &str) -> Vec<String> {
+    let statements = body.lines().filter_map(|line| {
+        let (local, value) = line.strip_prefix("        _")?.split_once(" = ")?;
+        let value = value.split("// ").next()?.trim_end().strip_suffix(';')?;
+        let (name, _) = value.split_once("::<")?;
+        let is_foreign = ["std::", "core::", "alloc::"]
+            .iter()
+            .any(|root| name.starts_with(root));
+        let is_path = name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "_:".contains(c));
+        let operands = match value.strip_suffix(" }") {
+            Some(value) => value.rsplit_once(" { ")?.1,
+            None => value.strip_suffix(')')?.rsplit_once('(')?.1,
+        };
+        (is_path && !is_foreign && !line.contains(") -> ")).then_some((
+            local.parse().ok()?,
+            name,
+            operands,
+        ))
+    });
+    let statements: Vec<(usize, &str, &str)> = statements.collect();
+    if statements.is_empty() {
+        return Vec::new();
+    }
+    let types = local_types(body);
+    let records = statements
+        .into_iter()
+        .filter_map(|(local, name, operands)| {
+            let ty = types.get(&local).filter(|ty| ty.starts_with(name))?;
+            let fields = operands.split(", ").filter_map(|operand| {
+                let (_, local) = operand
+                    .split_once("move _")
+                    .or(operand.split_once("copy _"))?;
+                types.get(&local.parse().ok()?).copied()
+            });
+            Some(format!("new\t{ty}\t{}", Vec::from_iter(fields).join("\t")))
+        });
+    records.collect()
+}
+
+fn local_types(body: &str) -> HashMap<usize, &str> {
+    let declarations = body.lines().filter_map(split_declaration);
+    let mut types: HashMap<_, _> = declarations
+        .filter_map(|(code, _)| split_local(code))
+        .collect();
+    let first = body.lines().next().and_then(split_signature);
+    let mut rest = first.and_then(|(_, rest)| rest.strip_prefix("_1: "));
+    let mut local = 1;
+    while let Some(text) = rest {
+        let next = text.split_once(&format!(", _{}: ", local + 1));
+        let ty = next.or(text.split_once(") -> ")).map(|(ty, _)| ty);
+        types.extend(ty.map(|ty| (local, ty)));
+        (rest, local) = (next.map(|(_, rest)| rest), local + 1);
+    }
+    types
+}
+
+pub(crate) fn parse(text: &str) -> Option<Digest<'_>> {
+    let mut digest = Digest::default();
+    for line in text.strip_suffix(END)?.strip_suffix('~')?.lines() {
+        match line.split('\t').collect::<Vec<_>>()[..] {
+            ["fn", path, arguments, returns, span] => {
+                // Code that the compiler makes has no place.
+                digest.fns.extend(Span::parse(span).map(|span| Signature {
+                    path,
+                    arguments,
+                    returns,
+                    span,
+                }));
+            }
+            ["new", ty, ref fields @ ..] => digest.constructions.push(Construction {
+                ty,
+                fields: fields.to_vec(),
+            }),
+            _ => return None,
+        }
+    }
+    Some(digest)
+}

@@ -6,9 +6,11 @@ use super::settings::{Settings, Table};
 use crate::analysis::sample::Held::{Await, Local};
 use crate::measure::Setup;
 use crate::model::Program;
+use crate::name::TargetKind;
 
 /// Written by the first release. Every later one must read all of it.
 const FORMAT_1: &str = include_str!("../../tests/fixtures/format-1.toml");
+const FORMAT_2: &str = include_str!("../../tests/fixtures/format-2.toml");
 
 fn setup() -> Setup {
     Setup {
@@ -159,7 +161,10 @@ fn an_exception_names_one_fn_with_all_its_instantiations() {
         .err()
         .unwrap()
         .to_string();
-    assert!(error.contains("app::a::run\n  app::b::run"), "{error}");
+    assert!(
+        error.contains("app::a::run@lib in `app`\n  app::b::run@lib in `app`"),
+        "{error}"
+    );
     assert_eq!(
         check(&program, &except("gone"), None)
             .unwrap()
@@ -205,19 +210,43 @@ fn a_wrong_setting_is_an_error_that_names_it() {
 }
 
 #[test]
-fn format_1_is_what_we_write_and_read() {
-    let baseline = record(&chain(2000, 100));
-    assert_eq!(baseline.to_text().unwrap(), FORMAT_1);
-    assert_eq!(Baseline::parse(FORMAT_1.as_bytes()).unwrap(), baseline);
+fn format_1_is_read_whole() {
+    let mut expected = record(&chain(2000, 100));
+    expected.format = 1;
+    expected.packages.get_mut("app").unwrap().format = Some(1);
     let from_windows = format!("\u{feff}\r\n{}", FORMAT_1.replace('\n', "\r\n"));
-    assert_eq!(Baseline::parse(from_windows.as_bytes()).unwrap(), baseline);
+    for text in [FORMAT_1, &from_windows] {
+        assert_eq!(Baseline::parse(text.as_bytes()).unwrap(), expected);
+    }
+}
+
+#[test]
+fn format_2_is_what_we_write_and_read() {
+    let mut program = Program::sample();
+    for (name, size) in [
+        ("put<K>", 4000),
+        ("run", 3000),
+        ("hold<a::Id>", 2000),
+        ("hold<b::Id>", 1000),
+    ] {
+        let id = program.add(name, &[&[Local("buffer", size)]]);
+        let future = &mut program.futures[id.0];
+        future.qualifier = future.name.item.words().join(" ");
+        future.name.item = future.name.item.short();
+    }
+    program.futures[0].is_bound = true;
+    program.futures[1].name.target = TargetKind::Bin;
+    program.futures[3].name.rank = 1;
+    let baseline = record(&program);
+    assert_eq!(baseline.to_text().unwrap(), FORMAT_2);
+    assert_eq!(Baseline::parse(FORMAT_2.as_bytes()).unwrap(), baseline);
 }
 
 #[test]
 fn a_damaged_or_newer_baseline_is_refused() {
     let cases = [
         (
-            FORMAT_1.replace("format = 1", "format = 2\nnew = true"),
+            FORMAT_1.replace("format = 1", "format = 3\nnew = true"),
             "update it",
         ),
         (FORMAT_1.replace("format = 1", ""), "damaged"),

@@ -18,6 +18,9 @@ pub(crate) const DEFAULT_THRESHOLD: u64 = 2048;
 /// The alignment of the room in `#[auto_box(inline = ..)]`.
 pub(crate) const INLINE_ALIGN: u64 = 16;
 
+/// `#[compact]` can leave arguments as they are up to this size in pointers, `&self` included.
+pub(crate) const UNSTAGED_POINTERS: u64 = 5;
+
 /// The size of a `Boxed`, in pointers.
 pub(crate) const BOXED_POINTERS: u64 = 1;
 

@@ -8,6 +8,7 @@ use super::graph::Definition;
 use super::routes::Routes;
 use crate::flow::Flow;
 use crate::model::{Future, FutureId, Program};
+use crate::name::Form;
 
 pub(crate) struct Advisor<'a> {
     pub(crate) program: &'a Program,
@@ -60,7 +61,8 @@ impl<'a> Advisor<'a> {
         let read = || {
             let flow = self.code.flow(future);
             let flow = flow.filter(|flow| flow.resumes.len() == future.states.len());
-            if flow.is_none() && future.is_own() {
+            let has_body = !matches!(future.name.form, Form::Returned | Form::Type);
+            if flow.is_none() && future.is_own() && has_body {
                 self.unread.borrow_mut().insert(future.id);
             }
             let routes = Routes::new(flow.as_ref()?);

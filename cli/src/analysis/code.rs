@@ -31,6 +31,7 @@ pub(crate) trait Code {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Signature {
+    pub line: usize,
     pub is_async: bool,
     /// Whether a trait dictates its arguments.
     pub is_of_trait: bool,

@@ -2,12 +2,12 @@
 
 use std::mem::discriminant;
 
-use super::code::CallSite;
+use super::code::{CallSite, Signature};
 use super::resize::Changes;
 use super::routes::{Count, Frequency};
 use crate::library;
 use crate::model::{Future, Location, Slot, SlotKind};
-use crate::name::Name;
+use crate::name::{Form, Name};
 use crate::ty::{Piece, Type};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -187,9 +187,19 @@ impl Remedy {
 }
 
 impl Function {
-    pub(super) fn of(future: &Future) -> Option<Function> {
-        let (name, location) = (future.name.clone(), future.location.clone()?);
-        Some(Function { name, location })
+    /// The fn that returns `future`, which can be a block inside it.
+    pub(super) fn of(future: &Future, signature: Signature) -> Option<Function> {
+        let (form, line) = (Form::Fn, signature.line);
+        Some(Function {
+            name: Name {
+                form,
+                ..future.name.clone()
+            },
+            location: Location {
+                line,
+                ..future.location.clone()?
+            },
+        })
     }
 }
 

@@ -98,6 +98,11 @@ impl<'a> Resized<'a> {
         }
     }
 
+    /// Whether `#[compact]` takes it out of the running future. A `self` that is a pointer stays.
+    fn is_staged(&self, slot: &Slot) -> bool {
+        slot.kind == SlotKind::Captured && (slot.name != "self" || slot.size > self.pointer_size)
+    }
+
     /// Where each state ends.
     pub(super) fn ends(&self) -> impl Iterator<Item = (&'a State, u64)> {
         let future = self.future;
@@ -105,7 +110,7 @@ impl<'a> Resized<'a> {
         states.map(move |(index, state)| {
             let is_running = self.is_compact && index < future.states.len();
             let is_gone = |slot: &usize| {
-                (is_running && future.slots[*slot].kind == SlotKind::Captured)
+                (is_running && self.is_staged(&future.slots[*slot]))
                     || self
                         .released
                         .get(slot)

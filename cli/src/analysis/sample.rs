@@ -105,8 +105,9 @@ impl Code for Editable {
         true
     }
 
-    fn signature(&self, _: &Future) -> Option<Signature> {
+    fn signature(&self, future: &Future) -> Option<Signature> {
         Some(Signature {
+            line: future.location.as_ref()?.line,
             is_async: true,
             ..Signature::default()
         })

@@ -10,6 +10,7 @@ pub(crate) mod outcome;
 mod patch;
 mod summary;
 pub(crate) mod target;
+mod tracking;
 mod trial;
 pub(crate) mod vcs;
 
@@ -198,20 +199,13 @@ impl<'a> Fixer<'a> {
     fn verify(&mut self, attempt: Attempt, measurement: &Measurement) -> Result<Option<Verified>> {
         self.measurements += 1;
         let (before, after) = (self.advisor.program, &measurement.program);
+        let old = largest_by_fn(before.listed(), Future::returns);
         let all = largest_by_fn(after.listed(), Future::returns);
         // Another macro can swallow an attribute.
         let is_idle = |step: &&Step| {
-            let Remedy::AutoBox { function, .. } = &step.remedy else {
-                return false;
-            };
-            let mut same = before
-                .listed()
-                .into_iter()
-                .filter(|it| it.name == function.name);
-            same.all(|future| {
-                all.get(&FnKey::of(future))
-                    .is_some_and(|(now, _)| now.handle.is_none() && now.size >= future.size)
-            })
+            let needing = step.needed_by.iter().map(|id| FnKey::of(&before[*id]));
+            let mut sizes = needing.map(|key| old.get(&key).zip(all.get(&key)));
+            sizes.all(|sizes| sizes.is_some_and(|((_, old), (_, now))| now >= old))
         };
         let idle: Vec<_> = attempt
             .plan

@@ -8,9 +8,10 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use rustfix::{CodeFix, LinePosition, LineRange, Replacement, Snippet, Solution};
-use similar::{DiffTag, TextDiff};
+use similar::TextDiff;
 
 use super::dependency::Dependency;
+use super::tracking::moved;
 use crate::analysis::code::CallSite;
 use crate::analysis::remedy::{Function, Remedy};
 use crate::workspace::{Allocator, SourceFile, Workspace};
@@ -182,33 +183,16 @@ impl Patch {
             .to_string()
     }
 
-    /// `now` without what we inserted, where `now` is our text with someone else's changes. A line
-    /// that they changed stays as they left it.
+    /// `now` without what we inserted, where `now` is our text with someone else's changes. An
+    /// insertion that they changed is theirs, and stays.
     pub(super) fn taken_out_of(&self, now: &str) -> String {
-        let mut start = 0;
-        let restore = |line: &str| {
-            let offset = start;
-            start += line.len();
-            let is_theirs = |(at, _): &(usize, char)| {
-                !self
-                    .inserted
-                    .iter()
-                    .any(|ours| ours.contains(&(offset + at)))
-            };
-            line.char_indices()
-                .filter(is_theirs)
-                .map(|(_, c)| c)
-                .collect::<String>()
-        };
-        let ours: Vec<&str> = self.text.split_inclusive('\n').collect();
-        let theirs: Vec<&str> = now.split_inclusive('\n').collect();
-        let restored: Vec<String> = ours.iter().copied().map(restore).collect();
-        let diff = TextDiff::from_slices(&ours, &theirs);
-        let parts = diff.ops().iter().map(|op| match op.as_tag_tuple() {
-            (DiffTag::Equal, lines, _) => restored[lines].concat(),
-            (_, _, lines) => theirs[lines].concat(),
-        });
-        parts.collect()
+        let mut text = now.to_owned();
+        for ours in self.inserted.iter().rev() {
+            if let Some(start) = moved(&self.text, ours, now) {
+                text.replace_range(start..start + ours.len(), "");
+            }
+        }
+        text
     }
 }
 

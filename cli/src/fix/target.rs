@@ -58,7 +58,7 @@ impl Target {
         let mut futures = program.listed();
         futures.retain(|future| match &self.only {
             Some(key) => FnKey::of(future) == *key,
-            None => future.name.form == Form::Fn,
+            None => matches!(future.name.form, Form::Fn | Form::Returned),
         });
         futures
     }

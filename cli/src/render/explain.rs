@@ -10,7 +10,7 @@ use crate::analysis::advice::Advice;
 use crate::analysis::contents::Part;
 use crate::analysis::explain::{Await, Explanation, Link};
 use crate::analysis::routes::Frequency;
-use crate::model::Program;
+use crate::model::{Future, Program};
 
 const MOST_INSTANTIATIONS: usize = 3;
 const MOST_PARTS: usize = 5;
@@ -36,8 +36,8 @@ pub(crate) fn render(program: &Program, explanation: &Explanation, shows_all: bo
             .collect(),
     ];
     let states = States {
-        has_awaits: !program.innermost(future).states.is_empty(),
-        width: future.size.to_string().len(),
+        program,
+        future,
         most_parts: if shows_all { usize::MAX } else { MOST_PARTS },
     };
     let (whole, brief): (Vec<_>, Vec<_>) =
@@ -48,6 +48,12 @@ pub(crate) fn render(program: &Program, explanation: &Explanation, shows_all: bo
         chain(&explanation.chain, &names),
         advice(explanation, &names),
     ]);
+    let stack = names.command("stack", &future.name);
+    let pointer = paint(
+        FAINT,
+        format!("Its size is not its stack use; for that: {stack}"),
+    );
+    sections.extend((future.is_own() && !future.is_bound).then(|| vec![pointer]));
     sections.retain(|lines: &Vec<String>| !lines.is_empty());
     sections.join(&String::new())
 }
@@ -70,23 +76,24 @@ fn others(explanation: &Explanation, names: &Names) -> Vec<String> {
     lines
 }
 
-struct States {
-    has_awaits: bool,
-    /// The same in every state's table, which keeps the numbers under each other.
-    width: usize,
+struct States<'a> {
+    program: &'a Program,
+    future: &'a Future,
     most_parts: usize,
 }
 
-impl States {
+impl States<'_> {
     fn title(&self, state: &Await) -> String {
         let taken = state
             .frequency
             .map(|it| format!(" ({})", wording::frequency(it)));
-        wording::state_title(&state.contents, self.has_awaits) + &taken.unwrap_or_default()
+        wording::state_title(&state.contents, self.program, self.future)
+            + &taken.unwrap_or_default()
     }
 
+    /// The same width in every state's table keeps the numbers under each other.
     fn number(&self, size: u64) -> String {
-        format!("{size:>0$}", self.width)
+        format!("{size:>0$}", self.future.size.to_string().len())
     }
 
     fn whole(&self, state: &Await) -> Vec<String> {

@@ -1,13 +1,16 @@
 //! What `fix` did, as text.
 
+use std::collections::HashSet;
+
 use super::explain::advice_lines;
 use super::remedy;
 use super::text::{ERROR, FAINT, GOOD, Names, STRONG, WARNING, count, paint, place, table};
+use crate::analysis::plan::Step;
 use crate::analysis::remedy::Remedy;
 use crate::fix::dependency::Dependency;
 use crate::fix::outcome::{Made, Mode, Outcome};
 use crate::library;
-use crate::model::Program;
+use crate::model::{FutureId, Program};
 use crate::workspace::Allocator;
 
 const MOST_SIZES: usize = 10;
@@ -53,26 +56,36 @@ fn edits(program: &Program, outcome: &Outcome, names: &Names) -> Vec<String> {
 }
 
 pub(super) fn reason(program: &Program, made: &Made, names: &Names) -> String {
-    let fault = match &made.step.remedy {
-        Remedy::Compact { argument, .. } => format!(
-            "stores `{}` once; ",
-            argument.name.as_deref().unwrap_or_default()
-        ),
-        _ => String::new(),
+    let Step {
+        remedy,
+        cost,
+        needed_by,
+        paid_by,
+    } = &made.step;
+    let fns = |ids: &[FutureId]| {
+        let mut fns = ids
+            .iter()
+            .map(|id| remedy::definition(&program[*id].name, names));
+        let first = fns.next()?;
+        let others: HashSet<_> = fns.filter(|other| *other != first).collect();
+        Some(match others.len() {
+            0 => format!("`{first}`"),
+            more => format!("`{first}` and {more} more"),
+        })
     };
-    let mut needing: Vec<_> = made
-        .step
-        .needed_by
-        .iter()
-        .map(|id| names.brief(&program[*id].name))
-        .collect();
-    needing.dedup();
-    let needed = match &needing[..] {
-        [] => String::new(),
-        [only] => format!("needed for `{only}`; "),
-        [first, others @ ..] => format!("needed for `{first}` and {} more; ", others.len()),
+    let effect = match remedy {
+        Remedy::Compact { argument, .. } => argument
+            .name
+            .as_ref()
+            .map(|name| format!("stores `{name}` once")),
+        _ => None,
     };
-    format!("{fault}{needed}{}", remedy::cost(made.step.cost))
+    let need = fns(needed_by).map(|fns| format!("needed for {fns}"));
+    let payers = fns(paid_by)
+        .filter(|_| paid_by != needed_by)
+        .map(|fns| format!(", in {fns}"));
+    let cost = remedy::cost(*cost).to_owned() + &payers.unwrap_or_default();
+    Vec::from_iter(effect.into_iter().chain(need).chain([cost])).join("; ")
 }
 
 fn sizes(outcome: &Outcome, names: &Names) -> Vec<String> {

@@ -8,7 +8,6 @@ use crate::model::Program;
 pub(crate) fn render(program: &Program, explanation: &Explanation) -> Vec<String> {
     let future = explanation.future;
     let name = escape(&Names::of(program).full(&future.name));
-    let has_awaits = !program.innermost(future).states.is_empty();
     let mut lines = vec![
         "stateDiagram-v2".to_owned(),
         "    classDef largest stroke:#d33,stroke-width:3px".to_owned(),
@@ -17,7 +16,7 @@ pub(crate) fn render(program: &Program, explanation: &Explanation) -> Vec<String
     for (index, state) in explanation.states.iter().map(|it| &it.contents).enumerate() {
         let id = format!("s{index}");
         // In quotes, the colon of `file:line` can stay as it is.
-        let title = escape(&wording::state_title(state, has_awaits)).replace("#58;", ":");
+        let title = escape(&wording::state_title(state, program, future)).replace("#58;", ":");
         let mark = if state.is_largest {
             ", the largest"
         } else {

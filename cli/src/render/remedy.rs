@@ -15,14 +15,24 @@ const MOST_TOGETHER: usize = 4;
 /// Several lines if it has several remedies.
 pub(super) fn advice(advice: &Advice, names: &Names) -> String {
     let shown = advice.remedies.iter().take(MOST_TOGETHER);
-    let mut lines: Vec<_> = shown.map(|it| remedy(it, names)).collect();
+    let (title, mut lines): (_, Vec<_>) = match &advice.remedies[..] {
+        [only] => (remedy(only, names), Vec::new()),
+        [first @ Remedy::Compact { .. }, ..] => {
+            let attribute = first.attribute(library::CRATE).unwrap_or_default();
+            let line = |it: &Remedy| format!("{} {}", owner_with_place(it, names), doubling(it));
+            (
+                format!("Put `{attribute}` on each of these:"),
+                shown.map(line).collect(),
+            )
+        }
+        _ => (
+            "Do all of these:".to_owned(),
+            shown.map(|it| remedy(it, names)).collect(),
+        ),
+    };
+    lines.insert(0, title);
     if let Some(more @ 1..) = advice.remedies.len().checked_sub(MOST_TOGETHER) {
-        lines.push(format!(
-            "The same for {more} more (--format json lists them)."
-        ));
-    }
-    if lines.len() > 1 {
-        lines.insert(0, "Do all of these:".to_owned());
+        lines.push(format!("and {more} more (--format json lists them)"));
     }
     let branch = advice.branch.as_ref().map(|branch| {
         let awaited = names.brief(&branch.awaited);
@@ -46,7 +56,7 @@ pub(super) fn cost(cost: Cost) -> &'static str {
 pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
     let quoted = |name: &Name| format!("`{}`", definition(name, names));
     let owner = quoted(remedy.owner());
-    let at = place(remedy.location().as_ref());
+    let placed = owner_with_place(remedy, names);
     let attribute = remedy.attribute(library::CRATE).unwrap_or_default();
     match remedy {
         Remedy::Scope {
@@ -82,27 +92,8 @@ pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
             };
             scope + &keep
         }
-        Remedy::Compact {
-            argument,
-            is_future,
-            is_stored_twice,
-            ..
-        } => {
-            let name = argument.name.as_deref().unwrap_or_default();
-            let what = if *is_future {
-                "the future passed as"
-            } else {
-                "its argument"
-            };
-            let how = if *is_stored_twice {
-                "twice"
-            } else {
-                "for all its life"
-            };
-            format!(
-                "Put `{attribute}` on {owner} ({at}): it stores {what} `{name}` ({} bytes) {how}.",
-                argument.size
-            )
+        Remedy::Compact { .. } => {
+            format!("Put `{attribute}` on {placed}: it {}.", doubling(remedy))
         }
         Remedy::Borrow {
             argument,
@@ -125,13 +116,13 @@ pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
                 fns.join(", then ")
             )
         }
-        Remedy::AutoBox { .. } => format!("Put `{attribute}` on {owner} ({at})."),
+        Remedy::AutoBox { .. } => format!("Put `{attribute}` on {placed}."),
         Remedy::BoxCall { sites, .. } => {
             let wrapper = match sites.iter().all(|site| site.fits_a_closure) {
                 true => format!("{}::boxed(|| ..)", library::CRATE),
                 false => "Box::pin(..)".to_owned(),
             };
-            format!("Wrap {} in {owner} ({at}) in `{wrapper}`.", calls(sites))
+            format!("Wrap {} in {placed} in `{wrapper}`.", calls(sites))
         }
         Remedy::Heap(it) if it.is_array() => format!(
             "Move {} of {owner} to the heap with `vec![..]`: `Box::new([..])` would build it on the stack first.",
@@ -154,15 +145,46 @@ pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
             )
         }
         Remedy::SplitArms { arms, .. } => format!(
-            "Move each of the {arms} arms of {owner} ({at}) into a plain fn of its own, with any \
+            "Move each of the {arms} arms of {placed} into a plain fn of its own, with any \
              `Box::pin`: an unoptimised frame has room for all arms at once."
         ),
     }
 }
 
+fn owner_with_place(remedy: &Remedy, names: &Names) -> String {
+    let (owner, at) = (definition(remedy.owner(), names), remedy.location());
+    format!("`{owner}` ({})", place(at.as_ref()))
+}
+
+/// The fault that `#[compact]` cures.
+fn doubling(remedy: &Remedy) -> String {
+    let Remedy::Compact {
+        argument,
+        is_future,
+        is_stored_twice,
+        ..
+    } = remedy
+    else {
+        return String::new();
+    };
+    let name = argument.name.as_deref().unwrap_or_default();
+    let what = if *is_future {
+        "the future passed as"
+    } else {
+        "its argument"
+    };
+    let how = if *is_stored_twice {
+        "twice"
+    } else {
+        "for all its life"
+    };
+    format!("stores {what} `{name}` ({} bytes) {how}", argument.size)
+}
+
 /// An edit is to the code of all the instantiations of a fn.
 pub(super) fn definition(name: &Name, names: &Names) -> String {
-    let mut name = name.clone();
+    let mut name = name.tail();
+    name.rank = 0;
     for segment in &mut name.item.0 {
         if let Segment::Named { args, .. } = segment {
             args.clear();

@@ -170,16 +170,20 @@ impl Names {
         fitting.unwrap_or_else(|| shortest.elided())
     }
 
-    /// The command that explains `name`, quoted for a shell.
     pub(super) fn explain_command(&self, name: &Name) -> String {
+        self.command("explain", name)
+    }
+
+    /// One of our commands for `name`, quoted for a shell.
+    pub(super) fn command(&self, command: &str, name: &Name) -> String {
         let name = self.shortened(name).to_string();
         let is_plain = name
             .chars()
             .all(|c| c.is_alphanumeric() || "_:".contains(c));
         match is_plain {
-            true => format!("cargo future-size explain {name}"),
+            true => format!("cargo future-size {command} {name}"),
             false => format!(
-                "cargo future-size explain '{}'",
+                "cargo future-size {command} '{}'",
                 name.replace('\'', r"'\''")
             ),
         }

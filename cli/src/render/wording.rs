@@ -3,15 +3,16 @@
 use super::text::place;
 use crate::analysis::contents::{Contents, Part};
 use crate::analysis::routes::Frequency;
-use crate::model::SlotKind;
+use crate::model::{Future, Program, SlotKind};
 use crate::name::Form;
 
 pub(super) const OVERHEAD: &str = "(tag, flags and padding)";
 
-pub(super) fn state_title(state: &Contents, has_awaits: bool) -> String {
+pub(super) fn state_title(state: &Contents, program: &Program, future: &Future) -> String {
     match state.location {
         Some(_) => format!("await at {}", place(state.location)),
-        None if has_awaits => "await".to_owned(),
+        None if matches!(future.name.form, Form::Returned | Form::Type) => "its fields".to_owned(),
+        None if !program.innermost(future).states.is_empty() => "await".to_owned(),
         None => "before the first poll".to_owned(),
     }
 }

@@ -7,7 +7,7 @@ use proc_macro2::LineColumn;
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Attribute, Block, ReturnType, Type, Visibility};
+use syn::{Attribute, Block, Expr, ReturnType, Stmt, Type, Visibility};
 
 use super::allocator::arguments;
 use crate::analysis::code::Signature;
@@ -46,6 +46,8 @@ struct FnItem {
     lines: RangeInclusive<usize>,
     /// The offset of its first token after the attributes.
     start: usize,
+    /// The line of the async block that is its result, if it is a plain fn that ends in one.
+    returned_block: Option<usize>,
     signature: Signature,
 }
 
@@ -112,6 +114,7 @@ impl SourceFile {
         let in_macro = || {
             let at = self.line(line).find("async fn ")?;
             (!self.is_plain_code(self.offset(line, 0)? + at)).then_some(Signature {
+                line,
                 is_async: true,
                 is_of_trait: true,
                 ..Signature::default()
@@ -120,6 +123,12 @@ impl SourceFile {
         self.fn_at(name, line)
             .map(|it| it.signature)
             .or_else(in_macro)
+    }
+
+    /// That of the plain fn `name`, if it returns the async block at `line`.
+    pub(super) fn returning(&self, name: &str, line: usize) -> Option<Signature> {
+        let item = self.fn_at(name, line)?;
+        (item.returned_block == Some(line)).then_some(item.signature)
     }
 
     fn fn_at(&self, name: &str, line: usize) -> Option<&FnItem> {
@@ -184,7 +193,14 @@ impl Indexer<'_> {
             name: sig.ident.unraw().to_string(),
             lines: first_line..=body.brace_token.span.close().end().line,
             start: self.offset(start),
+            returned_block: match body.stmts.last() {
+                Some(Stmt::Expr(Expr::Async(block), None)) if sig.asyncness.is_none() => {
+                    Some(block.async_token.span.start().line)
+                }
+                _ => None,
+            },
             signature: Signature {
+                line: sig.ident.span().start().line,
                 is_async: sig.asyncness.is_some(),
                 is_of_trait,
                 is_entry_point: ENTRY_POINTS.into_iter().any(has),

@@ -151,12 +151,12 @@ impl Code for Workspace<'_> {
     }
 
     fn signature(&self, future: &Future) -> Option<Signature> {
-        let location = future
-            .location
-            .as_ref()
-            .filter(|_| future.name.form == Form::Fn)?;
-        self.file(&location.file)?
-            .signature(future.name.item.last_name()?, location.line)
+        let (name, at) = (future.name.item.last_name()?, future.location.as_ref()?);
+        match future.name.form {
+            Form::Fn | Form::Returned => self.file(&at.file)?.signature(name, at.line),
+            Form::AsyncBlock => self.file(&at.file)?.returning(name, at.line),
+            Form::AsyncClosure | Form::Type => None,
+        }
     }
 
     fn declares(&self, location: &Location, name: &str) -> bool {

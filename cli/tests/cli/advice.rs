@@ -200,6 +200,7 @@ fn free_advice_comes_first_then_a_rare_box_then_the_cause_of_a_common_one() {
             "nothing",
         ),
         ("ping", "box", &["lent_to_the_callee"], "sometimes"),
+        ("combined", "box", &["used_after"], "always"),
         ("layered", "box", &["used_after"], "always"),
         ("around_a_loop", "box", &["repeated"], "always"),
         ("repeated", "box", &["used_after"], "loop"),
@@ -286,7 +287,7 @@ fn advice_without_a_readable_dump_says_so() {
     let dumps = files.filter(|file| file.file_name().to_string_lossy().contains("free_unused"));
     for dump in dumps {
         let text = fs::read_to_string(dump.path()).unwrap();
-        fs::write(dump.path(), text.replace("    bb1: {", "    ?")).unwrap();
+        fs::write(dump.path(), text.replace("    bb1: {", "    ??????")).unwrap();
     }
     let said = project.run(&["explain", "free_unused"], 0);
     said.says(&["dump is missing or unreadable for `free_unused`"]);

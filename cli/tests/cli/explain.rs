@@ -195,7 +195,7 @@ fn a_future_of_many_states_fits_a_screen_unless_all_are_asked_for() {
         "(46 more)",
         "The largest 5 of 49 other states",
         "Scope `a`",
-        "The same for 45 more",
+        "and 45 more",
     ]);
     assert!(output.stdout.lines().count() <= 40, "{}", output.stdout);
     let all = project.run(&["explain", "run", "--states"], 0).stdout;
@@ -231,4 +231,31 @@ fn the_chain_goes_into_a_future_that_a_closure_captured() {
         names(chain),
         ["app::run", "app::later<{closure}>", "app::load"]
     );
+}
+
+#[test]
+fn a_lower_bound_a_future_type_and_a_returned_combinator_are_explained_too() {
+    let project = faults();
+    let more = "pub async fn put<K>(key: K) { let page = [0u8; 9000]; tick().await; black_box((&page, key)); }
+        pub struct Reader {
+            pub buffer: [u8; 7000],
+        }
+        impl Future for Reader {
+            type Output = ();
+            fn poll(self: std::pin::Pin<&mut Self>, _: &mut std::task::Context) -> std::task::Poll<()> { todo!() }
+        }
+        pub fn combinator() -> impl Future { dependency::Wrapper(used_after()) }";
+    project.write("src/lib.rs", &format!("{ADVICE}{more}"));
+    for (name, phrases) in [
+        ("put", ["is at least 900", "Move `page`"]),
+        ("Reader", ["its fields: 7000 bytes", "Move `buffer`"]),
+        ("combinator", ["-> kept: [u8; 4096]", "on `used_after`"]),
+    ] {
+        let output = project.run(&["explain", name], 0);
+        assert!(
+            !output.says(&phrases).stdout.contains("warning"),
+            "{}",
+            output.stdout
+        );
+    }
 }

@@ -34,7 +34,7 @@ impl Case<'_> {
                 it.cost == best.cost && outer.is_around(inner) && is_cause(it.saves)
             });
             let deepest = deeper
-                .min_by_key(|(_, (inner, _))| inner.inside.len())
+                .min_by_key(|(_, (inner, it))| (inner.inside.len(), it.saves))
                 .map_or(0, |(at, _)| at);
             let (reach, cause) = left.remove(deepest);
             left.retain(|(other, it)| {

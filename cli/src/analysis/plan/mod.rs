@@ -10,7 +10,6 @@ use super::advisor::Advisor;
 use super::forecast::Forecast;
 use super::remedy::{Candidate, Cost, Remedy};
 use super::resize::Change;
-use super::routes::Count;
 use crate::model::FutureId;
 
 /// `#[compact]` can add this much to a generic fn, so a future so near its limit is watched too.
@@ -41,6 +40,8 @@ pub(crate) struct Step {
     pub remedy: Remedy,
     /// At its worst among the goals.
     pub cost: Cost,
+    /// The goals for which it is that bad, outermost first.
+    pub paid_by: Vec<FutureId>,
     /// The goals that would be over their limits without it, outermost first.
     pub needed_by: Vec<FutureId>,
 }
@@ -86,11 +87,18 @@ impl Advisor<'_> {
             let allocations = self.allocations([candidate], &inside);
             let counts = watched
                 .iter()
-                .filter_map(|goal| allocations.get(&goal.future));
-            let most: Option<Count> = counts.copied().max();
+                .rev()
+                .filter_map(|goal| Some((goal.future, *allocations.get(&goal.future)?)));
+            let cost = counts
+                .clone()
+                .map(|(_, count)| Cost::from(count))
+                .max()
+                .unwrap_or(Cost::Nothing);
+            let paying = counts.filter(|(_, count)| Cost::from(*count) == cost);
             Step {
                 remedy: self.in_final_form(candidate, &forecast),
-                cost: most.map_or(Cost::Nothing, Cost::from),
+                cost,
+                paid_by: paying.map(|(id, _)| id).collect(),
                 needed_by,
             }
         };

@@ -7,15 +7,16 @@ use crate::analysis::advisor::Advisor;
 use crate::analysis::remedy::{Candidate, Function, Remedy, Value};
 use crate::analysis::resize::{Change, Changes};
 use crate::flow::{Action, Call, Statement, Variable};
+use crate::library;
 use crate::model::{Future, Slot, SlotKind};
 use crate::name::{Form, Name};
 
 impl Advisor<'_> {
     pub(in crate::analysis) fn compact(&self, future: &Future) -> Option<Candidate> {
         let sizes = arguments(future).map(|(_, slot)| slot.size);
-        // Up to here, what it adds outweighs what it saves.
-        let is_worthwhile = sizes.sum::<u64>() > 3 * self.program.pointer_size;
-        if !is_worthwhile || !future.is_listed() || future.handle.is_some() {
+        let is_worthwhile =
+            sizes.sum::<u64>() > library::UNSTAGED_POINTERS * self.program.pointer_size;
+        if !is_worthwhile || future.is_folded || future.handle.is_some() {
             return None;
         }
         let signature = self.code.signature(future)?;
@@ -26,7 +27,7 @@ impl Advisor<'_> {
         let instantiations = self.instantiations(future).into_iter();
         Some(Candidate {
             remedy: Remedy::Compact {
-                function: Function::of(future)?,
+                function: Function::of(future, signature)?,
                 argument: Value::of(future, argument),
                 is_future: self.program.is_mostly_futures(argument),
                 is_stored_twice: self.is_stored_twice(future, argument),

@@ -25,7 +25,7 @@ impl Advisor<'_> {
         let (mut definitions, mut sites) = (HashSet::new(), HashSet::new());
         let mut boxes = Vec::new();
         for future in futures {
-            if future.is_listed() && definitions.insert(future.definition()) {
+            if future.is_own() && !future.is_folded && definitions.insert(future.definition()) {
                 boxes.extend(self.auto_box(future));
             }
             boxes.extend(self.boxed_calls(future).into_iter().filter(|candidate| {
@@ -37,14 +37,14 @@ impl Advisor<'_> {
 
     pub(in crate::analysis) fn auto_box(&self, future: &Future) -> Option<Candidate> {
         let is_boxed = future.handle.is_some_and(|handle| handle.is_box);
-        if is_boxed || !future.is_listed() || !self.code.can_allocate(future) {
+        if is_boxed || future.is_folded || !self.code.can_allocate(future) {
             return None;
         }
         let signature = self.code.signature(future)?;
         let instantiations = self.instantiations(future).into_iter();
         (!signature.has_auto_box && !signature.is_entry_point).then_some(Candidate {
             remedy: Remedy::AutoBox {
-                function: Function::of(future)?,
+                function: Function::of(future, signature)?,
                 form: self.box_form(future, future.size),
             },
             changes: instantiations.map(|it| (it.id, Change::Boxed)).collect(),
@@ -75,7 +75,7 @@ impl Advisor<'_> {
                 && slot.size >= SMALLEST_VALUE
                 && self
                     .sole_future(slot)
-                    .is_none_or(|it| !it.is_own() || it.name.form != Form::Fn)
+                    .is_none_or(|it| !self.is_returned_by_own_fn(it))
                 && (slot.kind == SlotKind::Awaited || slot.futures.iter().any(is_foreign_fn))
         };
         let slots: Vec<&Slot> = caller.slots.iter().filter(is_open).collect();
@@ -124,6 +124,10 @@ impl Advisor<'_> {
             add(Vec::from_iter(site), changes.collect());
         }
         candidates
+    }
+
+    fn is_returned_by_own_fn(&self, future: &Future) -> bool {
+        future.is_own() && (future.name.form == Form::Fn || self.code.signature(future).is_some())
     }
 
     /// The future that is all of `slot`.

@@ -10,6 +10,7 @@ use crate::analysis::remedy::{Candidate, Remedy, Scoping, Value};
 use crate::analysis::resize::Change;
 use crate::flow::{Flow, Variable};
 use crate::model::{Future, Slot, SlotKind};
+use crate::name::Form;
 
 impl Advisor<'_> {
     /// For the largest values first.
@@ -48,6 +49,10 @@ impl Advisor<'_> {
         let Some(location) = &slot.location else {
             return false;
         };
+        if future.name.form == Form::Type {
+            let name = future.name.item.last_name();
+            return name.is_some_and(|name| self.code.declares(location, name));
+        }
         if slot.kind == SlotKind::Temporary {
             let made = self.body(future).zip(slot.saved);
             let made = made.and_then(|(body, saved)| body.flow.maker_of(saved)?.span.as_ref());

@@ -219,7 +219,12 @@ fn chain(chain: &[Link], names: &Names) -> Vec<String> {
 
 fn advice(explanation: &Explanation, names: &Names) -> Vec<String> {
     let future = explanation.future;
-    let mut lines = vec![paint(STRONG, "What to do")];
+    let overlap = if explanation.advice.len() > 1 {
+        " (each alone: the savings overlap)"
+    } else {
+        ""
+    };
+    let mut lines = vec![paint(STRONG, "What to do") + overlap];
     lines.extend(
         explanation
             .advice

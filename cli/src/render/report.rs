@@ -80,8 +80,8 @@ fn culprits(report: &Report, names: &Names) -> Vec<String> {
             paint(FAINT, place(culprit.future.location.as_ref())),
         ]
     });
-    let heading =
-        paint(STRONG, "Culprits") + ", by the bytes that boxing each takes off the others";
+    let heading = paint(STRONG, "Culprits")
+        + ", by the bytes that boxing each takes off the others (the savings overlap)";
     [vec![String::new(), heading], table(1, rows)].concat()
 }
 

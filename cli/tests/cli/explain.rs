@@ -116,7 +116,7 @@ fn the_explanation_is_drawn_as_text_or_as_a_diagram() {
         "<- largest",
         "Heaviest chain",
         "kept: [u8; 4096]",
-        "What to do",
+        "What to do (each alone: the savings overlap)",
     ]);
     let output = project.run(&["explain", "top", "--format=mermaid"], 0);
     output.says(&["stateDiagram-v2", "s0 --> s1", "class s0 largest"]);

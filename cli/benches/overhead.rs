@@ -3,6 +3,7 @@
 //! ```text
 //! cargo bench -p cargo-future-size                          # generated crates of two sizes
 //! cargo bench -p cargo-future-size -- DIRECTORY [FLAGS..]   # a project, with cargo's flags
+//! cargo bench -p cargo-future-size -- stack [..]            # the same for `stack`
 //! ```
 
 use std::fmt::Write;
@@ -13,6 +14,7 @@ use std::{env, fs};
 
 use tempfile::TempDir;
 use wait4::Wait4;
+use walkdir::WalkDir;
 
 const COLD_ROUNDS: usize = 3;
 const WARM_ROUNDS: usize = 9;
@@ -26,6 +28,8 @@ enum Tool {
     FutureSize,
     /// The way to get sizes without the subcommand.
     Nightly,
+    Build,
+    Stack,
 }
 
 #[derive(Clone, Copy)]
@@ -34,22 +38,23 @@ struct Cost {
     cpu: Duration,
     /// Of the hungriest process, be it ours, cargo or rustc.
     peak_bytes: u64,
+    /// Of the target directory afterwards.
+    disk_bytes: u64,
 }
 
 fn main() {
-    let args: Vec<String> = env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    let mut args: Vec<String> = env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    let mut tools = &[Tool::Check, Tool::FutureSize, Tool::Nightly][..];
+    if args.first().is_some_and(|first| first == "stack") {
+        args.remove(0);
+        tools = &[Tool::Build, Tool::Stack];
+    }
     if let Some((project, flags)) = args.split_first() {
-        let tools = [Tool::Check, Tool::FutureSize, Tool::Nightly];
-        return compare(Path::new(project), flags, &tools, COLD_ROUNDS);
+        return compare(Path::new(project), flags, tools, COLD_ROUNDS);
     }
     for futures in [500, 5000] {
         println!("{futures} generated futures");
-        compare(
-            generate(futures).path(),
-            &[],
-            &[Tool::Check, Tool::FutureSize],
-            1,
-        );
+        compare(generate(futures).path(), &[], &tools[..2], 1);
     }
 }
 
@@ -96,6 +101,11 @@ fn measure(tool: Tool, project: &Path, flags: &[String], target: &Path) -> Cost 
     let (program, args): (&str, &[&str]) = match tool {
         Tool::Check => (env!("CARGO"), &["check"]),
         Tool::FutureSize => (env!("CARGO_BIN_EXE_cargo-future-size"), &["future-size"]),
+        Tool::Build => (env!("CARGO"), &["build"]),
+        Tool::Stack => (
+            env!("CARGO_BIN_EXE_cargo-future-size"),
+            &["future-size", "stack"],
+        ),
         Tool::Nightly => ("rustup", &["run", "nightly", "cargo", "build"]),
     };
     let mut command = Command::new(program);
@@ -113,10 +123,16 @@ fn measure(tool: Tool, project: &Path, flags: &[String], target: &Path) -> Cost 
     let start = Instant::now();
     let result = command.spawn().unwrap().wait4().unwrap();
     assert!(result.status.success(), "{command:?} failed");
+    let wall = start.elapsed();
+    let files = WalkDir::new(target).into_iter().flatten();
     Cost {
-        wall: start.elapsed(),
+        wall,
         cpu: result.rusage.utime + result.rusage.stime,
         peak_bytes: result.rusage.maxrss,
+        disk_bytes: files
+            .filter_map(|file| file.metadata().ok())
+            .map(|it| it.len())
+            .sum(),
     }
 }
 
@@ -135,15 +151,18 @@ fn print(kind: &str, tools: &[Tool], costs: Vec<Vec<Cost>>) {
             Tool::Check => "cargo check",
             Tool::FutureSize => "cargo future-size",
             Tool::Nightly => "nightly build",
+            Tool::Build => "cargo build",
+            Tool::Stack => "stack",
         };
         println!(
-            "  {kind} {name:<17} {:>6.2} s ({:.2}x, {:+.2} s), CPU {:>6.2} s ({:.2}x), {} MB",
+            "  {kind} {name:<17} {:>6.2} s ({:.2}x, {:+.2} s), CPU {:>6.2} s ({:.2}x), {} MB, disk {} MB",
             cost.wall.as_secs_f64(),
             cost.wall.div_duration_f64(check.wall),
             cost.wall.as_secs_f64() - check.wall.as_secs_f64(),
             cost.cpu.as_secs_f64(),
             cost.cpu.div_duration_f64(check.cpu),
             cost.peak_bytes / 1_000_000,
+            cost.disk_bytes / 1_000_000,
         );
     }
 }

@@ -15,6 +15,6 @@ pub(crate) enum Format {
     Json,
     /// A state diagram; for `explain`
     Mermaid,
-    /// Annotations on a pull request; for `check`
+    /// Annotations on a pull request; for `check` and `stack`
     Github,
 }

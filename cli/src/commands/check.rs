@@ -1,13 +1,11 @@
 //! `check`: fails if a future is over the ceiling, or has grown past the baseline.
 
-use std::env;
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{Answer, Context};
+use super::{Answer, Context, checkout};
 use crate::args::{Bytes, Format};
-use crate::collect::Project;
 use crate::guard::baseline::{self, Baseline};
 use crate::guard::{check, count_futures};
 use crate::measure::{Measurement, Measurer};
@@ -77,22 +75,10 @@ impl Check {
         let outcome = Outcome::new(program, setup, baseline.as_ref(), verdict);
         let lines = match context.format {
             Format::Json => json::render(setup, json::outcome(&outcome)),
-            Format::Github => {
-                render::github::render(&outcome, project.root(), &repository(project))
-            }
+            Format::Github => render::github::render(&outcome, &checkout(project)),
             _ => render::check::render(&outcome),
         };
         let has_passed = outcome.verdict.findings.is_empty();
         Ok(Answer { lines, has_passed })
     }
-}
-
-/// The root of the repository that the workspace is in, as the workspace's own path spells it.
-fn repository(project: &Project) -> PathBuf {
-    let checkout = env::var_os("GITHUB_WORKSPACE").and_then(|it| fs_err::canonicalize(it).ok());
-    let root = project.root().ancestors().find(|folder| {
-        folder.join(".git").exists()
-            || (checkout.is_some() && folder.canonicalize().ok() == checkout)
-    });
-    root.unwrap_or(project.root()).to_owned()
 }

@@ -7,12 +7,15 @@ mod fix;
 mod report;
 mod stack;
 
+use std::env;
+
 use anyhow::{Result, ensure};
 use clap::{Args, Parser, Subcommand};
 
 use crate::args::{CargoArgs, Format};
 use crate::collect::Project;
 use crate::guard::settings::Settings;
+use crate::render::github::Checkout;
 
 /// Cargo passes a subcommand its own name as the first argument.
 #[derive(Parser)]
@@ -103,19 +106,32 @@ impl Cli {
     /// Refuses a flag that the command would ignore.
     fn validate(&self) -> Result<()> {
         let is_explain = matches!(self.command, Some(Command::Explain(_)));
-        let is_check = matches!(self.command, Some(Command::Check(_)));
+        let is_guard = matches!(self.command, Some(Command::Check(_) | Command::Stack(_)));
         ensure!(
             is_explain || self.format != Format::Mermaid,
             "--format mermaid is for `explain`"
         );
         ensure!(
-            is_check || self.format != Format::Github,
-            "--format github is for `check`"
+            is_guard || self.format != Format::Github,
+            "--format github is for `check` and `stack`"
         );
         ensure!(
             self.command.is_none() || !self.report.has_flags(),
             "--top and --min before a command are for the report, which has no command"
         );
         self.cargo.validate()
+    }
+}
+
+/// Finds the repository that the workspace is in, as the workspace's own path spells it.
+fn checkout<'a>(project: &'a Project) -> Checkout<'a> {
+    let named = env::var_os("GITHUB_WORKSPACE").and_then(|it| fs_err::canonicalize(it).ok());
+    let workspace = project.root();
+    let repository = workspace.ancestors().find(|folder| {
+        folder.join(".git").exists() || (named.is_some() && folder.canonicalize().ok() == named)
+    });
+    Checkout {
+        workspace,
+        repository: repository.unwrap_or(workspace),
     }
 }

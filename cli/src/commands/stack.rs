@@ -1,8 +1,10 @@
 //! `stack`: how much stack each root needs, which frames take it, and whether that is allowed.
 
+use std::collections::HashSet;
+
 use anyhow::{Result, ensure};
 
-use super::{Answer, Context};
+use super::{Answer, Context, checkout};
 use crate::analysis::advisor::Advisor;
 use crate::args::{Bytes, Format};
 use crate::collect::Toolchain;
@@ -12,7 +14,7 @@ use crate::render::stack::Outcome;
 use crate::render::{self, json};
 use crate::stack::advice::advise;
 use crate::stack::limit::Failure;
-use crate::stack::{Root, limit, lookup, survey};
+use crate::stack::{Root, complete, limit, lookup, survey};
 use crate::workspace::Workspace;
 
 #[derive(clap::Args)]
@@ -33,17 +35,19 @@ impl Stack {
         let toolchain = Toolchain::detect(project.args)?;
         let crates = code::build(project, &toolchain)?;
         let setup = &Setup::new(project, &toolchain);
-        let mut roots = survey(&crates);
 
-        // A library's generic futures have no code, and so no root, until something calls them.
-        let is_guarded = |package: &String| settings.of(package).max_stack.is_some();
-        let libraries = crates.iter().filter(|krate| {
-            krate.role == Role::Library && krate.package.as_ref().is_some_and(is_guarded)
-        });
-        let libraries = Vec::from_iter(libraries.map(|krate| &*krate.name));
-        if self.name.is_none() && !libraries.is_empty() {
-            let program = Measurer::new(project)?.measure()?.program;
-            roots.extend(Root::uninstantiated(&program, &libraries, &roots));
+        // The futures' layouts take a `cargo check` as well, so only some runs ask for them.
+        let mut futures = None;
+        let measure = || Measurer::new(project)?.measure();
+        let mut roots = survey(&crates, &HashSet::new());
+        let libraries = crates.iter().filter(|krate| krate.role == Role::Library);
+        let mut packages = libraries.filter_map(|krate| krate.package.as_deref());
+        let may_lack_roots = match &self.name {
+            Some(name) => lookup::find(&roots, name).is_empty(),
+            None => packages.any(|package| settings.of(package).max_stack.is_some()),
+        };
+        if may_lack_roots {
+            roots = complete::roots(&crates, &futures.insert(measure()?).program);
         }
         ensure!(
             !roots.is_empty(),
@@ -56,12 +60,11 @@ impl Stack {
 
         let failed = roots.iter().position(|root| root.failure().is_some());
         let shown = failed.unwrap_or(0);
-        // Advice takes a `cargo check` as well, for the futures' layouts.
         let root = &mut roots[shown];
         let is_over = matches!(root.failure(), Some(Failure::Over(_)));
         let mut advice = None;
         if is_over || root.bytes >= Root::HARMLESS {
-            let Measurement { program, setup } = &Measurer::new(project)?.measure()?;
+            let Measurement { program, setup } = &futures.map_or_else(measure, Ok)?;
             let workspace = Workspace::new(project, setup)?;
             advice = Some(advise(root, &Advisor::new(program, &workspace)));
         }
@@ -74,6 +77,7 @@ impl Stack {
         };
         let lines = match context.format {
             Format::Json => json::render(setup, json::stack::outcome(&outcome)),
+            Format::Github => render::stack::annotations(&outcome, &checkout(project)),
             _ => render::stack::render(&outcome),
         };
         Ok(Answer {

@@ -1,31 +1,44 @@
-//! A check's result as GitHub Actions workflow commands, which annotate a pull request.
+//! A guard's result as GitHub Actions workflow commands, which annotate a pull request.
 
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use super::check::{Outcome, summary};
 use super::finding;
 use super::text::Names;
+use crate::model::Location;
 
-/// GitHub wants paths from the root of the `repository`. It shows only a step's first ten errors,
-/// and the findings come in order of seriousness.
-pub(crate) fn render(outcome: &Outcome, workspace: &Path, repository: &Path) -> Vec<String> {
-    let names = Names::of(outcome.program);
-    let mut lines = Vec::new();
-    for finding in &outcome.verdict.findings {
-        let place = finding.cause.future.location.as_ref().map(|at| {
-            let file = without_dots(&workspace.join(&*at.file));
+/// GitHub wants paths from the root of the repository.
+pub(crate) struct Checkout<'a> {
+    pub workspace: &'a Path,
+    pub repository: &'a Path,
+}
+
+impl Checkout<'_> {
+    pub(super) fn error(&self, title: &str, location: Option<&Location>, message: &str) -> String {
+        let place = location.map(|at| {
+            let file = without_dots(&self.workspace.join(&*at.file));
             let file = file
-                .strip_prefix(repository)
+                .strip_prefix(self.repository)
                 .unwrap_or(&file)
                 .display()
                 .to_string();
             let file = escape_property(&file.replace(MAIN_SEPARATOR, "/"));
             format!("file={file},line={},", at.line)
         });
+        let (place, message) = (place.unwrap_or_default(), escape(message));
+        format!("::error {place}title={title}::{message}")
+    }
+}
+
+/// GitHub shows only a step's first ten errors, and the findings come in order of seriousness.
+pub(crate) fn render(outcome: &Outcome, checkout: &Checkout) -> Vec<String> {
+    let names = Names::of(outcome.program);
+    let mut lines = Vec::new();
+    for finding in &outcome.verdict.findings {
         let mut message = vec![finding::failure(&finding.cause, &names)];
         message.extend(finding::details(finding, &names));
-        let (place, message) = (place.unwrap_or_default(), escape(&message.join("\n")));
-        lines.push(format!("::error {place}title=Future too large::{message}"));
+        let location = finding.cause.future.location.as_ref();
+        lines.push(checkout.error("Future too large", location, &message.join("\n")));
     }
     lines.extend(
         outcome

@@ -28,7 +28,14 @@ fn an_annotation_is_one_line_with_a_path_from_the_repository() {
         has_baseline: false,
         notes: vec!["100%\n::error::".into()],
     };
-    let lines = github::render(&outcome, Path::new("/git/a,b:c"), Path::new("/git"));
+    let (workspace, repository) = (Path::new("/git/a,b:c"), Path::new("/git"));
+    let lines = github::render(
+        &outcome,
+        &github::Checkout {
+            workspace,
+            repository,
+        },
+    );
     assert_eq!(
         lines[..2],
         [

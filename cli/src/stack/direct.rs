@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
-use super::graph::{Defined, Graph, Id, components};
+use super::graph::{Defined, Graph, Id, What, components};
+use super::names;
 use super::pointers::{Purpose, Runtimes, Target};
 
 /// The call graph without cycles: the fns of one count as a group, and each of them once.
@@ -285,11 +286,19 @@ impl Group {
     }
 }
 
-/// The fn itself if it has no frame size, or one in another language that the user's code calls.
+/// The fn itself if it has no frame size, or one that the user's code calls and that is written in
+/// another language or in assembly.
 fn frameless(id: Id, defined: Defined, graph: &Graph, own: &HashSet<&str>) -> Option<Id> {
     let foreign = defined.function.foreign_calls.iter();
     let by_user = foreign.filter(|(_, krate)| own.contains(defined.code.word(*krate)));
-    let mut callees = by_user.filter_map(|(symbol, _)| graph.resolve(*symbol, defined));
+    let callees = by_user.filter_map(|(symbol, _)| graph.resolve(*symbol, defined));
+    let is_naked = |callee: &Id| match graph.calls[*callee].what {
+        What::Precompiled(mangled) => {
+            names::crate_of(mangled).is_some_and(|name| own.contains(name))
+        }
+        _ => false,
+    };
+    let mut callees = callees.chain(graph.calls.neighbors(id).filter(is_naked));
     let callee = callees.find(|callee| graph.defined(*callee).is_none());
     defined.function.frame.is_none().then_some(id).or(callee)
 }

@@ -43,8 +43,8 @@ pub(super) struct Reaches<'a> {
     pub graph: &'a Graph<'a>,
     pub direct: Direct<'a>,
     pub known: HashMap<Id, Reach>,
-    /// The futures that have a `dyn` value among their arguments.
-    pub are_handed_dyn: HashSet<Id>,
+    /// The fns that may call any pointer, even if they make some themselves.
+    pub are_open: HashSet<Id>,
 }
 
 impl Reaches<'_> {
@@ -174,7 +174,7 @@ impl<'a> Program<'a> {
             let own = made.iter().filter(|(target, _)| call.admits(target));
             let before = calls.len();
             calls.extend(own.map(|(target, id)| (Place::of(*id, target.purpose), *stop)));
-            let is_open = calls.len() == before || self.reaches.are_handed_dyn.contains(&id);
+            let is_open = calls.len() == before || self.reaches.are_open.contains(&id);
             let is_whole = match call.purpose {
                 Purpose::Poll | Purpose::Method if !is_open => continue,
                 Purpose::Poll | Purpose::Task => true,
@@ -217,12 +217,18 @@ impl<'a> Program<'a> {
             stop.is_users && alike.next().is_none()
         };
         let open_call = reach.calls.iter().any(is_open).then_some(id);
+        // What is unknown about a destructor or a waker counts against those that make it.
+        let is_whole = place == Place::Whole(id);
         Some(Waypoint {
             function: id,
             deepest: reach.deepest,
-            doubts: Doubts {
-                open_call,
-                ..reach.doubts
+            doubts: if is_whole {
+                Doubts {
+                    open_call,
+                    ..reach.doubts
+                }
+            } else {
+                Doubts::default()
             },
         })
     }

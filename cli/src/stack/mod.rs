@@ -6,6 +6,7 @@
 
 pub(crate) mod advice;
 pub(crate) mod code;
+pub(crate) mod complete;
 mod direct;
 pub(crate) mod filling;
 mod graph;
@@ -19,12 +20,11 @@ mod pointers;
 mod roots;
 mod survey;
 
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use self::limit::Limit;
 pub(crate) use self::survey::survey;
-use crate::model::{Location, Program};
+use crate::model::Location;
 use crate::name::Name;
 
 /// A place where a stack starts, with the most that it can grow to.
@@ -108,36 +108,6 @@ pub(crate) enum Gap {
 impl Root {
     /// A need that no common stack comes close to overflowing with.
     pub(crate) const HARMLESS: u64 = 256 * 1024;
-
-    /// A root for each generic future of `libraries` that `measured` lacks.
-    pub(crate) fn uninstantiated(
-        program: &Program,
-        libraries: &[&str],
-        measured: &[Root],
-    ) -> Vec<Root> {
-        let mut known = HashSet::<_>::from_iter(measured.iter().map(|root| root.name.clone()));
-        let bounds = program.listed().into_iter().filter(|item| item.is_bound);
-        let generic = bounds.filter_map(|item| {
-            let name = item.name.for_all_instantiations().as_fn();
-            let is_missing =
-                libraries.contains(&name.krate.as_deref()?) && known.insert(name.clone());
-            is_missing.then(|| Root {
-                name,
-                kind: RootKind::Future,
-                package: item.package.clone().unwrap_or_default(),
-                location: item.location.clone(),
-                bytes: 0,
-                path: Vec::new(),
-                is_elsewhere: false,
-                recursion: None,
-                other_recursion: None,
-                gap: Some(Gap::Generic),
-                other_large_frames: Vec::new(),
-                limit: None,
-            })
-        });
-        generic.collect()
-    }
 }
 
 impl Step {

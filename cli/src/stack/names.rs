@@ -61,6 +61,17 @@ pub(super) fn test(mangled: &str, krate: &str) -> Option<Name> {
     Some(of_fn(krate, item))
 }
 
+/// The first crate in a symbol, which is spelt `Cs`, a hash, `_`, the name's length and the name.
+pub(super) fn crate_of(mangled: &str) -> Option<&str> {
+    let (_, rest) = mangled
+        .strip_prefix("_R")?
+        .split_once("Cs")?
+        .1
+        .split_once('_')?;
+    let name = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    name.get(..rest[..rest.len() - name.len()].parse().ok()?)
+}
+
 pub(super) fn of_fn(krate: &str, item: &str) -> Name {
     Name {
         krate: Some(krate.to_owned()),
@@ -76,7 +87,7 @@ pub(super) fn polled_type(name: &Name) -> Option<Path> {
         return None;
     };
     let is_poll = method.name() == Some("poll") && of.as_path()?.last_name() == Some("Future");
-    ty.as_path().filter(|_| is_poll).cloned()
+    ty.as_path().filter(|_| is_poll).map(item_as_written)
 }
 
 impl Name {

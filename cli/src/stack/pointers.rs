@@ -38,6 +38,9 @@ const WAKER_CALLS: [&str; 4] = ["wake", "wake_by_ref", "clone", "drop"];
 /// In the name of the closure that a new thread starts with.
 const THREAD_START: &str = "spawn_unchecked";
 
+/// The fn that drops a thread-local value.
+const THREAD_END: &str = "destroy";
+
 /// In the name of a task that tokio runs on a thread apart, as it does its workers.
 const BLOCKING_TASK: &str = "BlockingTask";
 
@@ -66,7 +69,7 @@ pub(super) enum Purpose {
     Task,
     /// Anything else that an executor does to a task.
     Scheduling,
-    /// The start of a thread, which nothing on this stack calls.
+    /// The start or end of a thread, which nothing on this stack calls.
     Thread,
 }
 
@@ -89,6 +92,7 @@ impl Target {
                 &[Purpose::Thread]
             }
             (_, Some(executor)) if origin.name == executor.poll => &[Purpose::Task],
+            _ if origin.is_std() && origin.name == THREAD_END => &[Purpose::Thread],
             (Table::Waker, Some(_)) => &[Purpose::Waker],
             (Table::Waker, None) => &[Purpose::Waker, Purpose::Function],
             (Table::Other, Some(_)) => &[Purpose::Scheduling],

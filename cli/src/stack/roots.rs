@@ -28,8 +28,9 @@ pub(super) struct Starts {
 #[derive(Default)]
 pub(super) struct Roots {
     pub by_name: IndexMap<Name, Starts>,
-    /// The futures that have a `dyn` value among their arguments.
-    pub are_handed_dyn: HashSet<Id>,
+    /// The fns that may call pointers which others make: programs, and futures that have a `dyn`
+    /// value among their arguments.
+    pub are_open: HashSet<Id>,
     pub async_fns: HashSet<Name>,
 }
 
@@ -42,7 +43,11 @@ struct Own<'a> {
 
 impl Roots {
     /// Adds what they lead to to `graph`.
-    pub(super) fn find<'a>(crates: &'a [Crate], graph: &mut Graph<'a>) -> Roots {
+    pub(super) fn find<'a>(
+        crates: &'a [Crate],
+        returned: &HashSet<Name>,
+        graph: &mut Graph<'a>,
+    ) -> Roots {
         let mut roots = Roots::default();
         let selected = crates
             .iter()
@@ -70,7 +75,11 @@ impl Roots {
                 }));
             }
         }
-        roots.add_futures(&own, &packages, graph);
+        roots
+            .are_open
+            .extend(roots.by_name.values().flat_map(|starts| &starts.runs));
+        roots.add_futures(&own, returned, &packages, graph);
+        roots.add_builders(&own, graph);
         roots
     }
 
@@ -119,7 +128,13 @@ impl Roots {
         }
     }
 
-    fn add_futures(&mut self, own: &[Own], packages: &HashMap<&str, &str>, graph: &mut Graph) {
+    fn add_futures(
+        &mut self,
+        own: &[Own],
+        returned: &HashSet<Name>,
+        packages: &HashMap<&str, &str>,
+        graph: &mut Graph,
+    ) {
         let item = |function: &Own| function.written.name.as_fn();
         let mut handed = HashSet::new();
         handed.extend(
@@ -131,15 +146,14 @@ impl Roots {
             let (origin, mut name) = (function.defined.origin(), item(function));
             match names::polled_type(&name) {
                 Some(ty) if !function.written.is_nested => name.item = ty,
-                _ if origin.is_async() => {}
+                _ if origin.is_async() || returned.contains(&name) => {}
                 _ => continue,
             }
             if origin.is_async() && function.written.name.form == Form::Fn {
                 self.async_fns.insert(name.clone());
             }
             let id = graph.add(function.symbol, function.defined);
-            self.are_handed_dyn
-                .extend(id.filter(|_| handed.contains(&name)));
+            self.are_open.extend(id.filter(|_| handed.contains(&name)));
             let starts = self.entry(
                 name,
                 RootKind::Future,
@@ -150,11 +164,15 @@ impl Roots {
                 .runs
                 .extend(id.filter(|_| starts.kind == RootKind::Future));
         }
+    }
+
+    /// Adds the plain fns that roots are named after.
+    fn add_builders(&mut self, own: &[Own], graph: &mut Graph) {
         for function in own
             .iter()
             .filter(|function| !function.defined.origin().is_async())
         {
-            let Some(starts) = self.by_name.get_mut(&item(function)) else {
+            let Some(starts) = self.by_name.get_mut(&function.written.name.as_fn()) else {
                 continue;
             };
             if function.written.is_nested {

@@ -13,20 +13,21 @@ use super::{Frame, Gap, Recursion, Root, RootKind, Slot, Step, code, names};
 use crate::collect::code::{Crate, Role};
 use crate::name::Name;
 
-/// The roots of the selected crates, heaviest first.
-pub(crate) fn survey(crates: &[Crate]) -> Vec<Root> {
+/// The roots of the selected crates, heaviest first. Their code does not show which plain fns return
+/// a future without an async block, so those must be named in `returned`.
+pub(crate) fn survey(crates: &[Crate], returned: &HashSet<Name>) -> Vec<Root> {
     let mut graph = Graph::new(crates);
     let Roots {
         by_name,
-        are_handed_dyn,
+        are_open,
         async_fns,
-    } = Roots::find(crates, &mut graph);
+    } = Roots::find(crates, returned, &mut graph);
     let (graph, known) = (&graph, HashMap::new());
     let mut reaches = Reaches {
         graph,
         direct: Direct::new(graph),
         known,
-        are_handed_dyn,
+        are_open,
     };
 
     // Each measure of a fn replaces the one before. A library's future can be handed any pointer

@@ -6,6 +6,7 @@ pub(super) mod wording;
 use std::collections::HashSet;
 
 use super::explain::advice_lines;
+use super::github::Checkout;
 use super::text::{BAR, ERROR, FAINT, GOOD, Names, STRONG, WARNING, count, paint, place, table};
 use crate::analysis::advice::Advice;
 use crate::measure::Setup;
@@ -62,6 +63,16 @@ pub(crate) fn render(outcome: &Outcome) -> Vec<String> {
     Vec::from_iter(filled).join(&String::new())
 }
 
+/// The text, after an annotation for each root that fails.
+pub(crate) fn annotations(outcome: &Outcome, checkout: &Checkout) -> Vec<String> {
+    let names = outcome.names();
+    let errors = outcome.roots.iter().filter_map(|root| {
+        let message = wording::failure(root, &root.failure()?, &names);
+        Some(checkout.error("Too much stack", root.location.as_ref(), &message))
+    });
+    errors.chain(render(outcome)).collect()
+}
+
 fn roots(outcome: &Outcome, names: &Names) -> Vec<String> {
     let Outcome { setup, roots, .. } = outcome;
     let stacks: Vec<(u64, &str)> = match roots
@@ -100,7 +111,7 @@ fn roots(outcome: &Outcome, names: &Names) -> Vec<String> {
         ),
         paint(
             FAINT,
-            format!("{} profile, {}", setup.profile, setup.target)
+            format!("({}, {}, {})", setup.compiler, setup.target, setup.profile)
         )
     );
     let mut lines = [vec![title], table(1, rows)].concat();

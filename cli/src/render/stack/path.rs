@@ -13,12 +13,13 @@ pub(super) fn render(root: &Root, names: &Names) -> Vec<String> {
     if root.path.is_empty() {
         return Vec::new();
     }
+    let is_large = |bytes: u64| bytes * 50 >= root.bytes;
     let mut sizes = Vec::from_iter(root.path.iter().map(Step::bytes).enumerate());
     sizes.sort_by_key(|(_, bytes)| Reverse(*bytes));
     let largest = sizes
         .iter()
         .take(MOST_FRAMES)
-        .filter(|(_, bytes)| bytes * 50 >= root.bytes);
+        .filter(|(_, bytes)| is_large(*bytes));
     let largest = Vec::from_iter(largest.map(|(at, _)| *at));
     let last_own = root
         .path
@@ -37,7 +38,7 @@ pub(super) fn render(root: &Root, names: &Names) -> Vec<String> {
     let steps = Vec::from_iter(steps);
     let runs = Vec::from_iter(steps.chunk_by(|one, next| !is_shown(one) && !is_shown(next)));
     let rows = runs.iter().map(|run| match run {
-        [one] if is_shown(one) => row(one.1, names),
+        [one] if is_shown(one) || is_large(one.1.bytes()) => row(one.1, names),
         _ => {
             let bytes = run.iter().map(|(_, step)| step.bytes()).sum();
             vec![size(bytes), paint(FAINT, count(run.len(), "small frame"))]

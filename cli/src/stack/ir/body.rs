@@ -78,11 +78,15 @@ fn instructions(block: &str) -> Vec<&str> {
     texts.collect()
 }
 
+/// Without unwinding, which would put every destructor under the deepest frame.
+///
 /// A dev build keeps both sides of `if size_of::<F>() > LIMIT`, by which tokio boxes a large
 /// future. The side that never runs has many copies of that future.
 fn successors<'a>(block: &[&'a str]) -> Vec<&'a str> {
     let last = block.last().copied().unwrap_or_default();
-    let labels = values(last).filter(|value| value.before.ends_with("label "));
+    let labels = values(last).filter(|value| {
+        value.before.ends_with("label ") && !value.before.ends_with("unwind label ")
+    });
     let labels = labels.map(|value| bare(value.name));
     let condition = last
         .strip_prefix("br i1 ")

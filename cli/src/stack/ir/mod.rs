@@ -63,7 +63,8 @@ impl<'a> Reader<'a> {
         let line = |start: &str| entries.iter().find(|entry| entry.starts_with(start));
         let bits = line("target datalayout").and_then(|layout| number_after(layout, "-p:"));
         let pointer_size = bits.unwrap_or(64u32) / 8;
-        let is_x86 = line("target triple").is_some_and(|triple| triple.contains("86"));
+        let architecture = line("target triple").and_then(|triple| triple.split('-').next());
+        let is_x86 = architecture.is_some_and(|name| name.contains("86"));
         self.modules += 1;
         let mut module = Module {
             index: self.modules,

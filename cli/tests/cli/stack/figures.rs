@@ -54,6 +54,7 @@ fn a_pointer_counts_where_it_is_called() {
         "polled_below_a_large_frame",
         "made_below_a_large_frame",
         "handed_to_another",
+        "queued_by_another",
         "method",
         "closure",
         "table",

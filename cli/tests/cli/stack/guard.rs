@@ -29,6 +29,9 @@ fn the_limit_comes_from_the_flag_or_the_settings() {
         (&result["passed"], &result["roots"][0]["failure"]),
         (&false.into(), &"over".into())
     );
+    project
+        .run(&["stack", "--format=github"], 1)
+        .says(&["::error file=src/main.rs,line=1,title=Too much stack::`main` needs"]);
     project.run(&["stack", "--max", "1MiB"], 0);
     project.run(&["stack", "pause"], 0);
 
@@ -66,6 +69,7 @@ fn recursion_through_the_users_fns_fails_unless_excepted() {
         fn size(tree: &Tree) -> u64 { 1 + tree.0.iter().map(size).sum::<u64>() }
         pub async fn iterated(tree: &Tree) -> u64 { size(tree) }
         pub async fn dropped(_tree: Tree) {}
+        pub async fn erases(tree: Tree) -> Box<dyn Send> { Box::new(tree) }
 
         pub async fn nested() -> u64 { block_on(first()) + first().await + WAKER.with(|it| it.data() as u64) }
         use std::task::{RawWaker, RawWakerVTable};
@@ -125,6 +129,8 @@ fn code_that_cannot_be_measured_fails() {
     let source = r#"
         unsafe extern "C" { safe fn decompress(level: u8) -> u64; }
         pub async fn foreign() -> u64 { decompress(1) }
+        #[unsafe(naked)] extern "C" fn bare() { std::arch::naked_asm!("ret") }
+        pub async fn assembled() { bare() }
         pub async fn handed(future: Pin<Box<dyn Future<Output = [u64; 9]>>>) -> u64 { future.await[0] }
         pub async fn generic<T>(_: T) {}"#;
     Project::library(&with_prelude(source))
@@ -133,8 +139,24 @@ fn code_that_cannot_be_measured_fails() {
             "`foreign` has no known bound: it calls `decompress`, which has no frame sizes",
             "`handed` has no known bound: it calls a pointer under `handed`",
             "`generic` has no known bound: it is generic",
-            "failed: 3 of 4 roots",
+            "`assembled` has no known bound: it calls `app::bare`",
+            "failed: 4 of 5 roots",
         ]);
+}
+
+#[test]
+fn a_future_without_an_async_block_is_guarded() {
+    let project = Project::library(&with_prelude(
+        "pub fn polled() -> impl Future { std::future::poll_fn(|_| Poll::Ready(under::<100_000>(|| 1))) }
+        pub async fn generic<T>(_: T) {}",
+    ));
+    project
+        .run(&["stack", "--max=64KiB"], 1)
+        .says(&["`polled` needs"]);
+    assert_eq!(bytes(&project.root(&["polled"])) / 1000, 100);
+    project
+        .run(&["stack", "generic"], 2)
+        .says(&["nothing instantiates it"]);
 }
 
 #[test]

@@ -113,7 +113,9 @@ fn our_attributes_do_not_show_in_a_path() {
         }
         trait Sink { async fn send(&self) -> u64; }
         #[future_size::auto_box]
-        impl Sink for Disk { async fn send(&self) -> u64 { under::<100_000>(|| 1) } }
+        impl Sink for Disk { async fn send(&self) -> u64 { packed([1; 512]).await } }
+        #[future_size::compact]
+        async fn packed(key: [u8; 512]) -> u64 { pause().await; under::<100_000>(|| read(&key)) }
         fn main() { block_on(boxed()); }";
     let project = with_dependencies();
     project.write("app/src/bin/named.rs", &with_prelude(source));
@@ -126,7 +128,7 @@ fn our_attributes_do_not_show_in_a_path() {
             .stdout
             .to_lowercase()
             .replace('_', "")
-            .contains("::futuresize"),
+            .contains("named::futuresize"),
         "{}",
         output.stdout
     );
@@ -134,6 +136,7 @@ fn our_attributes_do_not_show_in_a_path() {
     let path = names(&named(&result, "named::main")["path"]);
     for name in [
         "named::boxed",
+        "named::packed",
         "named::Disk::flush",
         "named::<Disk as Sink>::send",
     ] {

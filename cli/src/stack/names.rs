@@ -9,8 +9,8 @@ use crate::ty::{Path, Segment, Type};
 pub(super) struct Written {
     /// Without generic arguments, so that it stands for all instantiations.
     pub name: Name,
-    /// Whether it is a closure or an async body in the fn that is named.
-    pub is_nested: bool,
+    /// How many closures and async bodies deep it is in the fn that is named.
+    pub depth: usize,
 }
 
 /// `is_own` says whether the user wrote its crate.
@@ -46,7 +46,7 @@ pub(super) fn written(what: What, is_own: impl Fn(&str) -> bool) -> Written {
     };
     Written {
         name,
-        is_nested: path.depth() > 0,
+        depth: path.depth(),
     }
 }
 

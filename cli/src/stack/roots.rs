@@ -31,7 +31,15 @@ pub(super) struct Roots {
     /// The fns that may call pointers which others make: programs, and futures that have a `dyn`
     /// value among their arguments.
     pub are_open: HashSet<Id>,
-    pub async_fns: HashSet<Name>,
+    /// For each fn with async code, how deep in it the outermost is.
+    pub bodies: HashMap<Name, Body>,
+}
+
+#[derive(Clone, Copy, Eq, Ord, PartialEq, PartialOrd)]
+pub(super) struct Body {
+    pub depth: usize,
+    /// Whether the user wrote an `async fn`. Our attributes move its body into a block in a closure.
+    pub is_of_async_fn: bool,
 }
 
 /// One of the user's fns.
@@ -139,18 +147,25 @@ impl Roots {
         let mut handed = HashSet::new();
         handed.extend(
             own.iter()
-                .filter(|it| it.defined.function.takes_dyn && !it.written.is_nested)
+                .filter(|it| it.defined.function.takes_dyn && it.written.depth == 0)
                 .map(item),
         );
         for function in own {
             let (origin, mut name) = (function.defined.origin(), item(function));
             match names::polled_type(&name) {
-                Some(ty) if !function.written.is_nested => name.item = ty,
+                Some(ty) if function.written.depth == 0 => name.item = ty,
                 _ if origin.is_async() || returned.contains(&name) => {}
                 _ => continue,
             }
-            if origin.is_async() && function.written.name.form == Form::Fn {
-                self.async_fns.insert(name.clone());
+            if origin.is_async() {
+                let depth = function.written.depth;
+                let is_of_async_fn = function.written.name.form == Form::Fn || depth == 2;
+                let body = Body {
+                    depth,
+                    is_of_async_fn,
+                };
+                let outermost = self.bodies.entry(name.clone()).or_insert(body);
+                *outermost = body.min(*outermost);
             }
             let id = graph.add(function.symbol, function.defined);
             self.are_open.extend(id.filter(|_| handed.contains(&name)));
@@ -175,7 +190,7 @@ impl Roots {
             let Some(starts) = self.by_name.get_mut(&function.written.name.as_fn()) else {
                 continue;
             };
-            if function.written.is_nested {
+            if function.written.depth > 0 {
                 // An optimiser leaves nothing of a test but the harness's closure for it.
                 starts.location = starts
                     .location

@@ -8,7 +8,7 @@ use super::direct::{Cycle, Direct};
 use super::graph::{Defined, Graph, Id};
 use super::heaviest::Need;
 use super::indirect::Reaches;
-use super::roots::{Roots, Starts};
+use super::roots::{Body, Roots, Starts};
 use super::{Frame, Gap, Recursion, Root, RootKind, Slot, Step, code, names};
 use crate::collect::code::{Crate, Role};
 use crate::name::Name;
@@ -20,7 +20,7 @@ pub(crate) fn survey(crates: &[Crate], returned: &HashSet<Name>) -> Vec<Root> {
     let Roots {
         by_name,
         are_open,
-        async_fns,
+        bodies,
     } = Roots::find(crates, returned, &mut graph);
     let (graph, known) = (&graph, HashMap::new());
     let mut reaches = Reaches {
@@ -55,7 +55,7 @@ pub(crate) fn survey(crates: &[Crate], returned: &HashSet<Name>) -> Vec<Root> {
         graph,
         direct: reaches.direct,
         own,
-        async_fns,
+        bodies,
         frames: HashMap::new(),
     };
     let roots = by_name
@@ -84,7 +84,7 @@ struct Describer<'a> {
     graph: &'a Graph<'a>,
     direct: Direct<'a>,
     own: HashSet<&'a str>,
-    async_fns: HashSet<Name>,
+    bodies: HashMap<Name, Body>,
     frames: HashMap<Id, Rc<Frame>>,
 }
 
@@ -178,9 +178,14 @@ impl Describer<'_> {
             let slots = defined
                 .iter()
                 .flat_map(|it| it.function.slots.iter().map(|slot| self.slot(slot, *it)));
+            let function = written.name.as_fn();
+            let is_fn_body = self
+                .bodies
+                .get(&function)
+                .is_some_and(|it| it.is_of_async_fn && it.depth == written.depth);
             let frame = Frame {
-                name: written.name,
-                is_closure: written.is_nested && !is_async,
+                name: if is_fn_body { function } else { written.name },
+                is_closure: written.depth > 0 && !is_async,
                 is_async,
                 location: defined.and_then(Defined::location),
                 bytes: defined.and_then(|defined| defined.function.frame),
@@ -208,7 +213,7 @@ impl Describer<'_> {
             variable: slot.variable.clone(),
             future: producer
                 .clone()
-                .filter(|name| self.async_fns.contains(name)),
+                .filter(|name| self.bodies.get(name).is_some_and(|it| it.is_of_async_fn)),
             producer,
             location: slot.line.map(|line| holder.locate(line)),
         }

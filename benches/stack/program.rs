@@ -56,24 +56,6 @@ nest!(helper, cfg(all()), boxed);
 nest!(box_pin, cfg(all()), pinned);
 nest!(recursion, async_recursion::async_recursion, bare);
 
-const DEPTH: usize = 16 << 20;
-const PAINT: u8 = 0xa5;
-
-/// Paints the stack below this frame, and returns the lowest painted address.
-#[inline(never)]
-fn paint() -> *const u8 {
-    black_box(&mut [PAINT; DEPTH]).as_ptr()
-}
-
-/// How far down `work` overwrote the paint.
-fn peak(work: fn()) -> usize {
-    let bottom = paint();
-    black_box(work)();
-    // The frame is gone, so this reads dead stack, which is what is being measured.
-    let untouched = (0..DEPTH).take_while(|&at| unsafe { bottom.add(at).read_volatile() } == PAINT);
-    DEPTH - untouched.count()
-}
-
 fn main() {
     let contenders: [(&str, fn()); 9] = [
         ("plain", plain::start),
@@ -87,8 +69,7 @@ fn main() {
         ("async-recursion", recursion::start),
     ];
     for (name, work) in contenders {
-        let thread = std::thread::Builder::new().stack_size(4 * DEPTH);
-        let bytes = thread.spawn(move || peak(work)).unwrap().join().unwrap();
+        let bytes = stack::peak_stack(work);
         println!("{name} | {:.1}", bytes as f64 / 1024.0);
     }
 }

@@ -17,7 +17,6 @@ mod heap;
 mod inference;
 mod measure;
 mod message;
-mod staging;
 #[cfg(feature = "alloc")]
 mod threshold;
 
@@ -36,10 +35,9 @@ pub use measure::{ReturnsFuture, size_of_future};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::budget::{Checked, check, lower};
-    pub use crate::compact::{Arguments, Compact};
+    pub use crate::compact::{Arguments, Choice, Compact, Staging, Trial};
     pub use crate::inference::{Expected, Implying, Never, Output, Same, any, confirm};
     pub use crate::measure::by_arity::*;
-    pub use crate::staging::{Choice, Staging, Trial};
     #[cfg(feature = "alloc")]
     pub use crate::{
         heap::{Inline, always, pin_box},

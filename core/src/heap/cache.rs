@@ -3,7 +3,7 @@
 
 use alloc::alloc::{Layout, dealloc};
 use core::cell::Cell;
-use core::ptr::NonNull;
+use core::ptr::{self, NonNull};
 
 use super::block::allocate;
 
@@ -73,6 +73,11 @@ impl Class {
     }
 }
 
+/// Has the compiler lay out the other path as the straight one.
+#[cold]
+#[inline]
+fn less_often() {}
+
 const fn max(one: usize, other: usize) -> usize {
     if one > other { one } else { other }
 }
@@ -83,11 +88,18 @@ struct Key(usize);
 /// A free block. Its first word points to the next one.
 type Link = Option<NonNull<u8>>;
 
-/// A stack of free blocks, all with the layout in `key`.
+/// Free blocks, all with the layout in `key`.
 struct Bin {
     key: Cell<Key>,
+    /// A block, [`LENT`] or null. Its bytes stay counted while it is lent, so that a call in a loop
+    /// changes this word alone.
+    spare: Cell<*mut u8>,
+    /// A stack of further blocks.
     top: Cell<Link>,
 }
+
+/// No block has this address, as all are aligned.
+const LENT: *mut u8 = ptr::without_provenance_mut(1);
 
 struct Cache {
     bins: [Bin; BINS],
@@ -105,7 +117,7 @@ struct Closer;
 std::thread_local! {
     static CACHE: Cache = const {
         Cache {
-            bins: [const { Bin { key: Cell::new(Key(0)), top: Cell::new(None) } }; BINS],
+            bins: [const { Bin { key: Cell::new(Key(0)), spare: Cell::new(ptr::null_mut()), top: Cell::new(None) } }; BINS],
             room: Cell::new(0),
             opened: Cell::new(false),
             swept: Cell::new(0),
@@ -118,8 +130,13 @@ impl Cache {
     #[inline]
     fn pop(&self, class: Class) -> Link {
         let bin = &self.bins[class.bin];
-        let block = bin.top.get().filter(|_| bin.key.get() == class.key())?;
-        // SAFETY: `push` wrote a link at the start of every block in a bin.
+        let is_ours = bin.key.get() == class.key();
+        if is_ours && bin.spare.get() > LENT {
+            return NonNull::new(bin.spare.replace(LENT));
+        }
+        less_often();
+        let block = bin.top.get().filter(|_| is_ours)?;
+        // SAFETY: `push` wrote a link at the start of every block on the stack.
         bin.top.set(unsafe { block.cast::<Link>().read() });
         self.room.set(self.room.get() + class.layout.size());
         Some(block)
@@ -133,13 +150,22 @@ impl Cache {
     #[inline]
     unsafe fn push(&self, class: Class, block: NonNull<u8>) -> bool {
         let (bin, size) = (&self.bins[class.bin], class.layout.size());
-        let ready = bin.key.get() == class.key() && self.room.get() >= size;
+        let is_ours = bin.key.get() == class.key();
+        if is_ours && bin.spare.get() == LENT {
+            bin.spare.set(block.as_ptr());
+            return true;
+        }
+        less_often();
+        let ready = is_ours && self.room.get() >= size;
         if !ready && !self.make_room(class.bin, class.key(), size) {
             return false;
         }
         self.room.set(self.room.get() - size);
-        // SAFETY: the block is ours now, and every class is large and aligned enough for a link.
-        unsafe { block.cast::<Link>().write(bin.top.replace(Some(block))) };
+        match bin.spare.get().is_null() {
+            true => bin.spare.set(block.as_ptr()),
+            // SAFETY: the block is ours now, and every class is large and aligned enough for a link.
+            false => unsafe { block.cast::<Link>().write(bin.top.replace(Some(block))) },
+        }
         true
     }
 
@@ -165,19 +191,22 @@ impl Cache {
 
     #[inline]
     fn empty(&self, bin: &Bin) {
-        while let Some(block) = bin.top.get() {
-            let Key(key) = bin.key.get();
-            let (size, align) = (key >> 8, 1 << (key & 0xff));
+        let Key(key) = bin.key.get();
+        let (size, align) = (key >> 8, 1 << (key & 0xff));
+        let release = |block: *mut u8| {
             self.room.set(self.room.get() + size);
-            // SAFETY: the block starts with a link, was allocated with the layout in its bin's
-            // key, and is unlinked before it is freed.
-            unsafe {
-                bin.top.set(block.cast::<Link>().read());
-                dealloc(
-                    block.as_ptr(),
-                    Layout::from_size_align_unchecked(size, align),
-                );
+            if block != LENT {
+                // SAFETY: it was allocated with the layout in its bin's key, and has left the bin.
+                unsafe { dealloc(block, Layout::from_size_align_unchecked(size, align)) }
             }
+        };
+        if let Some(spare) = NonNull::new(bin.spare.replace(ptr::null_mut())) {
+            release(spare.as_ptr());
+        }
+        while let Some(block) = bin.top.get() {
+            // SAFETY: `push` wrote a link at the start of every block on the stack.
+            bin.top.set(unsafe { block.cast::<Link>().read() });
+            release(block.as_ptr());
         }
     }
 }

@@ -5,18 +5,23 @@ use std::time::Instant;
 
 use support::scratch::Crate;
 
-const ATTRIBUTES: [(&str, &str); 6] = [
+const ATTRIBUTES: [(&str, &str); 8] = [
     ("plain", ""),
     ("instrument", "#[tracing::instrument]"),
     ("size_budget", "#[future_size::size_budget(4096)]"),
     ("auto_box", "#[future_size::auto_box]"),
     ("auto_box(always)", "#[future_size::auto_box(always)]"),
+    ("compact", "#[future_size::compact]"),
+    // It parses the fn and reads the source, and then changes nothing.
+    ("compact(skip)", "#[future_size::compact(skip)]"),
     ("async-recursion", "#[async_recursion::async_recursion]"),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
     Free,
+    /// Free fns that take a `String`, and so have something to make compact.
+    Owning,
     /// Methods, with the attribute on each.
     Method,
     /// Methods, with our attributes on the impl blocks.
@@ -25,13 +30,20 @@ enum Shape {
 
 /// `count` fns of a dozen lines, ten to a module. Every fourth is oversized.
 fn source(shape: Shape, attribute: &str, count: usize) -> String {
-    let on_block = shape == Shape::Block && attribute.contains("future_size");
+    let on_block =
+        shape == Shape::Block && attribute.contains("future_size") && !attribute.contains("skip");
     let (on_block, on_fn) = if on_block {
         (attribute, "")
     } else {
         ("", attribute)
     };
-    let receiver = if shape == Shape::Free { "" } else { "&self, " };
+    let is_method = matches!(shape, Shape::Method | Shape::Block);
+    let receiver = if is_method { "&self, " } else { "" };
+    let text = if shape == Shape::Owning {
+        "String"
+    } else {
+        "&str"
+    };
     let mut source = String::from("async fn pause(id: u64) -> Result<u64, String> { Ok(id) }\n");
     for module in 0..count / 10 {
         let mut fns = String::new();
@@ -44,7 +56,7 @@ fn source(shape: Shape, attribute: &str, count: usize) -> String {
             writeln!(
                 fns,
                 "/// Handles a request.
-                {on_fn} pub async fn f{at}({receiver}id: u64, name: &str) -> Result<usize, String> {{
+                {on_fn} pub async fn f{at}({receiver}id: u64, name: {text}) -> Result<usize, String> {{
                     let mut buffer = [0u8; {bytes}];
                     let first = super::pause(id).await?;
                     if name.is_empty() {{
@@ -59,7 +71,7 @@ fn source(shape: Shape, attribute: &str, count: usize) -> String {
             )
             .unwrap();
         }
-        if shape != Shape::Free {
+        if is_method {
             fns = format!("#[derive(Debug)] pub struct Client; {on_block} impl Client {{ {fns} }}");
         }
         writeln!(source, "pub mod m{module} {{ {fns} }}").unwrap();
@@ -72,6 +84,7 @@ fn main() {
     library.depend("future-size = { path = CORE }\nasync-recursion = '*'\ntracing = '*'");
     let columns = [
         ("400 free fns", Shape::Free, 400, 7),
+        ("400 that own an argument", Shape::Owning, 400, 7),
         ("400 methods", Shape::Method, 400, 7),
         ("400 in blocks", Shape::Block, 400, 7),
         ("4,000 free fns", Shape::Free, 4000, 2),
@@ -90,7 +103,7 @@ fn main() {
         fastest
     });
     let header = columns.map(|(name, ..)| name).join(" | ");
-    println!("| ms added to a fn (share of instrument's) | {header} |\n|---|--:|--:|--:|--:|");
+    println!("| ms added to a fn (share of instrument's) | {header} |\n|---|--:|--:|--:|--:|--:|");
     for (row, (name, _)) in ATTRIBUTES.iter().enumerate().skip(1) {
         let cells = milliseconds.map(|times| {
             let (added, instrument) = (times[row] - times[0], times[1] - times[0]);

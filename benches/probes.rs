@@ -27,7 +27,8 @@ pub fn nanoseconds(contenders: &[fn(u32)]) -> Vec<f64> {
         start.elapsed()
     };
     let counts = (0..).map(|power| 1 << power);
-    let mut counts = counts.skip_while(|&count| time(contenders[0], count) < Duration::from_micros(200));
+    let mut counts =
+        counts.skip_while(|&count| time(contenders[0], count) < Duration::from_micros(200));
     let count = counts.next().unwrap();
     let mut fastest = vec![f64::INFINITY; contenders.len()];
     for _ in 0..200 {

@@ -109,9 +109,15 @@ fn report() {
             let figures = match measure.as_str() {
                 "size" => Vec::from_iter(contenders.iter().map(|it| it.size as f64)),
                 "time" => nanoseconds(&repeats),
-                _ => Vec::from_iter(repeats.into_iter().map(|it| peak_stack(move || it(1)) as f64)),
+                _ => Vec::from_iter(
+                    repeats
+                        .into_iter()
+                        .map(|it| peak_stack(move || it(1)) as f64),
+                ),
             };
-            let by_hand = figures.get(2).map_or(String::new(), |it| format!("{it:.0}"));
+            let by_hand = figures
+                .get(2)
+                .map_or(String::new(), |it| format!("{it:.0}"));
             let (plain, compact) = (figures[0], figures[1]);
             let ratio = compact / plain;
             println!("| {name} | {bytes} | {plain:.0} | {compact:.0} | {by_hand} | {ratio:.2} |");

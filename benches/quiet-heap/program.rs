@@ -37,7 +37,9 @@ macro_rules! rows {
 }
 
 fn main() {
-    println!("| bytes | plain (ns) | auto_box | Box::pin | auto_box / plain | Box::pin / auto_box |");
+    println!(
+        "| bytes | plain (ns) | auto_box | Box::pin | auto_box / plain | Box::pin / auto_box |"
+    );
     println!("|--:|--:|--:|--:|--:|--:|");
     rows!(2500 4100 7000 13_000 33_000 57_000 90_000);
 }

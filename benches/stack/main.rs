@@ -5,7 +5,9 @@ use support::scratch::Crate;
 fn main() {
     let mut program = Crate::new("stack");
     program.depend("future-size = { path = CORE }\nasync-recursion = '*'\nfutures-lite = '*'");
-    program.library(include_str!("../probes.rs")).program(include_str!("program.rs"));
+    program
+        .library(include_str!("../probes.rs"))
+        .program(include_str!("program.rs"));
     let [dev, release] = ["run", "run --release"].map(|run| program.cargo(run).clean());
     println!("| peak stack (KiB) | dev | release |\n|---|--:|--:|");
     for (dev, release) in dev.lines().zip(release.lines()) {

@@ -30,5 +30,24 @@ pub(crate) const DYN_POINTERS: u64 = 2;
 /// The hidden twin of `f` is `__future_size_f`.
 pub(crate) const TWIN_PREFIX: &str = "__future_size_";
 
-/// A trait's method has its twin in a trait whose name starts with this.
-pub(crate) const HELPER_TRAIT_PREFIX: &str = "__FutureSize";
+/// Starts the name of a hidden trait or type, such as the trait that has a method's twin.
+pub(crate) const HELPER_PREFIX: &str = "__FutureSize";
+
+/// The types in which the attributes return a future.
+pub(crate) const BOXED: &str = "Boxed";
+pub(crate) const INLINE: &str = "Inline";
+pub(crate) const COMPACT: &str = "Compact";
+
+/// The last argument of a `Boxed` that an attribute returns, as opposed to a call of `boxed`.
+pub(crate) const ATTRIBUTE_MARKER: &str = "PhantomPinned";
+
+/// The one capture of a compact fn's block, and its type.
+pub(crate) const CARRIER_VARIABLE: &str = "__future_size_carrier";
+pub(crate) const CARRIER: &str = "Carrier";
+
+/// What a compact fn's block calls a `self` that is passed by value.
+pub(crate) const MOVED_SELF: &str = "self_";
+
+/// A compact fn's twin takes one of these with a `bool`. The second is only ever measured.
+pub(crate) const STAGING: &str = "Staging";
+pub(crate) const TRIAL: &str = "Trial";

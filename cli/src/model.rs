@@ -122,7 +122,7 @@ impl Program {
 
     /// The futures of dependencies that the selected packages use, largest first.
     pub(crate) fn foreign(&self) -> Vec<&Future> {
-        self.largest_first(|future| !future.is_own() && !future.is_folded && !future.is_bound)
+        self.largest_first(|future| !future.is_own() && !future.is_folded && !future.is_unlisted)
     }
 
     fn largest_first(&self, is_wanted: fn(&Future) -> bool) -> Vec<&Future> {

@@ -23,7 +23,7 @@ const DESCRIBE: [&str; 7] = [
 ];
 
 /// For the selected crates: print the layouts of all that they instantiate, used or not.
-const MEASURE: [&str; 4] = [
+const MEASURE: [&str; 5] = [
     "-Zprint-type-sizes",
     "-Clink-dead-code",
     // A fn that is inlined everywhere would not be listed. Layouts are settled before inlining.
@@ -31,6 +31,8 @@ const MEASURE: [&str; 4] = [
     // Without codegen, other passes lay out a future only by chance. The lint behind this flag
     // needs the size of every value that is moved, and this limit keeps it silent.
     "-Zmove-size-limit=2000000000",
+    // This lint lays out the plain public types that only generic code uses.
+    "--force-warn=missing_copy_implementations",
 ];
 
 /// rustc finds a library's instantiations for its metadata, even if it generates no code. It does

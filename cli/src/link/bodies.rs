@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::futures::Draft;
 use super::placement::Placement;
 use super::sizes::Instance;
-use super::{Linker, Printed, slots};
+use super::{Linker, Printed, hidden, slots};
 use crate::model::FutureId;
 use crate::ty::Path;
 
@@ -50,6 +50,7 @@ impl Linker<'_> {
         printed: &Printed,
     ) -> FutureId {
         let (path, size) = (&instance.ty.path, instance.layout.size);
+        let is_trial = hidden::is_trial(path);
         let mut draft = match &placement {
             Placement::Defined(found) => {
                 let is_renamed = found.matched.renames > 0;
@@ -59,7 +60,7 @@ impl Linker<'_> {
                 let mut draft =
                     Draft::of_definition(&found.definition, path, self.crates, pointer_size);
                 draft.future.is_obscure |= is_renamed;
-                if let Some(item) = item {
+                if let Some(item) = item.filter(|_| !is_trial) {
                     self.generics.instantiate(item, size, is_renamed);
                 }
                 draft
@@ -73,7 +74,7 @@ impl Linker<'_> {
             }
             Placement::Dependency => Draft::of_body(None, path, path.depth() > 1),
         };
-        draft.future.size = size;
+        (draft.future.size, draft.future.is_unlisted) = (size, is_trial);
         self.futures.add(draft, |future| {
             let found = match &placement {
                 Placement::Defined(found) => Some(found),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::futures::Draft;
-use crate::model::{Future, FutureId};
+use crate::model::{Future, FutureId, Handle};
 use crate::name::Form;
 
 pub(super) fn finish(mut drafts: Vec<Draft>, is_public_only: bool) -> Vec<Future> {
@@ -12,6 +12,10 @@ pub(super) fn finish(mut drafts: Vec<Draft>, is_public_only: bool) -> Vec<Future
             drafts[outer].future.body = Some(body);
             drafts[body.0].future.is_folded = true;
         }
+    }
+    for Draft { future, .. } in drafts.iter_mut().filter(|draft| draft.is_compact) {
+        let (size, is_box) = (future.size, false);
+        future.handle.get_or_insert(Handle { size, is_box });
     }
     name_inner_blocks(&mut drafts);
     unlist_covered_bounds(&mut drafts);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::crates::{Crates, Owner};
 use super::definition::Definition;
 use super::hidden;
+use crate::library::CARRIER_VARIABLE;
 use crate::model::{Future, FutureId, Handle, Location};
 use crate::name::{Form, Name};
 use crate::ty::{Path, Piece, Segment, Type};
@@ -18,6 +19,7 @@ pub(super) struct Draft {
     /// The same in all instantiations of one async body, and in no other's.
     pub body: String,
     pub is_public: bool,
+    pub is_compact: bool,
 }
 
 #[derive(Default)]
@@ -34,6 +36,7 @@ struct Identity {
     name: Name,
     location: Option<Location>,
     size: u64,
+    is_unlisted: bool,
 }
 
 impl Draft {
@@ -89,6 +92,8 @@ impl Draft {
         let owner = crates.owner(definition.krate);
         let mut draft = Draft::of_body(owner, path, definition.is_written_block);
         draft.body.clone_from(&definition.outline.header);
+        let mut captures = definition.outline.captures.values();
+        draft.is_compact = captures.any(|capture| capture.name == CARRIER_VARIABLE);
         draft.is_public = definition.is_public;
         draft.future.location = Some(definition.location.clone());
         draft.future.dump = Some(definition.dump.clone()).filter(|_| !definition.is_recovered);
@@ -131,6 +136,7 @@ impl Futures {
             name: name.clone(),
             location: location.clone(),
             size: *size,
+            is_unlisted: draft.future.is_unlisted,
         };
         let count = self.occurrences.entry(identity.clone()).or_default();
         // An async closure has a second body for being called by value, and a fn under a budget

@@ -1,6 +1,7 @@
 //! Sees through what our attributes generate, and embassy's.
 
-use crate::library::{HELPER_TRAIT_PREFIX, TWIN_PREFIX};
+use super::wrappers::{Wrapper, is_library_type};
+use crate::library::{BOXED, CARRIER, HELPER_PREFIX, MOVED_SELF, STAGING, TRIAL, TWIN_PREFIX};
 use crate::ty::{Path, Piece, Segment, Type};
 
 /// The type in which embassy keeps all instances of a task.
@@ -16,7 +17,7 @@ pub(crate) fn item_as_written(path: &Path) -> Path {
             (_, Some(name)) if written.last().and_then(Segment::name) == Some(name) => {}
             (Segment::Named { args, .. }, Some(name)) => written.push(Segment::Named {
                 name: name.to_owned(),
-                args: args.clone(),
+                args: args.iter().filter(|ty| !is_choice(ty)).cloned().collect(),
             }),
             _ if segment.name() == Some("_") => {}
             _ => match fn_around_helper_trait(&segment) {
@@ -50,7 +51,7 @@ fn fn_around_helper_trait(segment: &Segment) -> Option<Path> {
     };
     let (name, around) = of.as_path()?.0.split_last()?;
     name.name()?
-        .starts_with(HELPER_TRAIT_PREFIX)
+        .starts_with(HELPER_PREFIX)
         .then(|| Path(around.to_vec()))
 }
 
@@ -61,64 +62,43 @@ pub(super) fn type_as_written(ty: &Type) -> Type {
 fn piece_as_written(piece: &Piece) -> Option<Type> {
     let written = match piece {
         Piece::Coroutine(path) => Piece::Coroutine(item_as_written(path)),
-        Piece::Path(path) if matches!(Wrapper::of(path), Some((Wrapper::Boxed, _))) => {
-            let future = path.arguments().first()?;
-            Piece::Path(Path(vec![Segment::Named {
-                name: "Boxed".to_owned(),
+        Piece::Path(path) if is_library_type(path, CARRIER) => Piece::Text("arguments".into()),
+        Piece::Path(path) => match Wrapper::of(path)? {
+            (Wrapper::Compact, future) => return Some(type_as_written(future)),
+            (Wrapper::Boxed, future) => Piece::Path(Path(vec![Segment::Named {
+                name: BOXED.to_owned(),
                 args: vec![type_as_written(future)],
-            }]))
-        }
+            }])),
+            _ => return None,
+        },
         _ => return None,
     };
     Some(Type(vec![written]))
 }
 
-/// An argument that is a pattern gets a name such as `__future_size_arg1`, and `#[async_trait]`
-/// renames `self`.
+/// Whether `ty` is the argument by which a compact fn's twin chooses how to store arguments.
+fn is_choice(ty: &Type) -> bool {
+    let name = ty.as_path().and_then(Path::last_name);
+    name.is_some_and(|name| name.starts_with(HELPER_PREFIX))
+        || ty
+            .as_path()
+            .is_some_and(|path| is_library_type(path, STAGING) || is_library_type(path, TRIAL))
+}
+
+/// Whether `path` is in, or is instantiated for, a twin that exists only to be measured.
+pub(super) fn is_trial(path: &Path) -> bool {
+    let mut is_found = false;
+    path.visit(&mut |piece| {
+        is_found |= matches!(piece, Piece::Path(it) if is_library_type(it, TRIAL))
+    });
+    is_found
+}
+
+/// An argument that is a pattern gets a name such as `__future_size_arg1`, and `#[compact]` and
+/// `#[async_trait]` rename `self`.
 pub(super) fn variable_as_written(name: &str) -> &str {
     match name {
-        "__self" => "self",
+        "__self" | MOVED_SELF => "self",
         _ => name.strip_prefix(TWIN_PREFIX).unwrap_or(name),
-    }
-}
-
-/// A type in which `#[auto_box]` returns a future.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Wrapper {
-    Boxed,
-    /// Has room for the future, or else for a box.
-    Inline,
-    /// The standard box, on its way to being a `dyn Future`.
-    Dyn,
-}
-
-impl Wrapper {
-    pub(super) const NAMES: [&str; 3] = ["Boxed", "Inline", "Box"];
-
-    /// The type in `path`, if that is the box of `#[auto_box]`.
-    pub(super) fn boxed_type(path: &Path) -> Option<&Type> {
-        let [future, marker] = path.arguments() else {
-            return None;
-        };
-        // Without the marker, it is a caller's own `boxed(..)`.
-        let is_marked = marker.as_path()?.last_name()? == "PhantomPinned";
-        (path.last_name()? == "Boxed" && is_marked).then_some(future)
-    }
-
-    /// The wrapper that `path` may be, with the future in it.
-    pub(super) fn of(path: &Path) -> Option<(Wrapper, &Path)> {
-        let (future, rest) = path.arguments().split_first()?;
-        let [Piece::Coroutine(future)] = &future.0[..] else {
-            return None;
-        };
-        // The attribute makes the future in a closure, whereas a plain async fn's body is in none.
-        let is_in_closure = future.depth() == 2;
-        let wrapper = match (path.last_name()?, rest) {
-            _ if Wrapper::boxed_type(path).is_some() => Self::Boxed,
-            ("Inline", [_]) if is_in_closure => Self::Inline,
-            ("Box", []) if is_in_closure => Self::Dyn,
-            _ => return None,
-        };
-        Some((wrapper, future))
     }
 }

@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use super::crates::{Crate, CrateId, Crates, Owner};
 use super::definition::Definition;
-use super::hidden::{self, Wrapper};
+use super::hidden;
 use super::matching::Parameters;
 use super::sizes::Sizes;
+use super::wrappers::{Wrapper, body_in};
 use crate::collect::{Output, RECOVERED, Unit};
 use crate::library::{BOXED_POINTERS, DYN_POINTERS};
 use crate::model::Location;
@@ -67,12 +68,14 @@ impl<'a> Surroundings<'a> {
             .iter()
             .filter(|it| hidden::is_boxed_dyn(it.returns));
         let boxed = digest.fns.iter().filter_map(|signature| {
-            Wrapper::NAMES
+            Wrapper::HANDLES
                 .contains(&last_name(signature.returns))
                 .then_some(())?;
             let ty = Type::parse(signature.returns)?;
             let (wrapper, future) = Wrapper::of(ty.as_path()?)?;
-            (wrapper == Wrapper::Boxed).then(|| future.clone())
+            body_in(future)
+                .filter(|_| wrapper == Wrapper::Boxed)
+                .cloned()
         });
         Surroundings {
             sizes: Some(sizes),

@@ -3,6 +3,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::hidden::type_as_written;
 use crate::ty::{Path, Piece, Segment, Type, is_primitive};
 
 /// The names of a definition's type and const parameters. rustc prints one just like a type at
@@ -176,7 +177,7 @@ impl<'a> Matcher<'a> {
             return None;
         }
         let argument = Type(pieces.to_vec());
-        let short = argument.short();
+        let short = type_as_written(&argument).short();
         // Two `impl Trait` parameters can be spelled alike, and then we know neither.
         let known = self
             .found

@@ -20,6 +20,7 @@ mod sizes;
 mod slots;
 mod types;
 mod value;
+mod wrappers;
 
 #[cfg(test)]
 mod tests;
@@ -29,7 +30,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use self::bounds::Estimator;
+use self::bounds::{Estimator, Export, Exports};
 use self::crates::{CrateId, Crates};
 use self::futures::Futures;
 use self::generics::Generics;
@@ -38,8 +39,10 @@ use self::placement::Definitions;
 use self::sizes::Sizes;
 use crate::collect::Unit;
 use crate::model::Program;
+use crate::name::TargetKind;
 use crate::parse::digest::{self, Digest};
 use crate::parse::instances;
+use crate::ty::Type;
 
 pub(crate) struct Options<'a> {
     /// The workspace's root, from which the compiler names its files.
@@ -56,6 +59,7 @@ pub(crate) fn link(units: &[Unit], options: &Options) -> Result<Program> {
         definitions: Definitions::new(crates),
         future_types: BTreeMap::new(),
         generic_fns: Vec::new(),
+        exports: Exports::new(),
         futures: Futures::default(),
         generics: Generics::default(),
         program: Program {
@@ -96,6 +100,7 @@ struct Linker<'a> {
     definitions: Definitions<'a>,
     future_types: types::FutureTypes,
     generic_fns: Vec<value::Value>,
+    exports: Exports,
     futures: Futures,
     generics: Generics,
     program: Program,
@@ -144,7 +149,32 @@ impl Linker<'_> {
         self.add_types(&printed);
         self.add_returned(&printed);
         self.add_bounds(&printed);
+        if unit.target == TargetKind::Lib {
+            self.add_exports(&printed);
+        }
         Ok(())
+    }
+
+    fn add_exports(&mut self, printed: &Printed) {
+        let krate = printed.krate;
+        for (name, layout) in printed.sizes.without_arguments() {
+            let is_own = |ty: &Type| {
+                ty.as_path()
+                    .is_some_and(|it| self.definitions.origins(krate, it).is_local)
+            };
+            if let Some(ty) = Type::parse(layout.ty).filter(is_own) {
+                let (size, align) = (layout.size, layout.align);
+                self.exports
+                    .entry(name.to_owned())
+                    .or_default()
+                    .push(Export {
+                        krate,
+                        ty,
+                        size,
+                        align,
+                    });
+            }
+        }
     }
 
     /// Bounds each generic item of the crate that has no instantiation yet.
@@ -154,6 +184,7 @@ impl Linker<'_> {
             printed,
             self.crates,
             &self.definitions,
+            &self.exports,
             &mut self.futures,
             self.program.pointer_size,
         );

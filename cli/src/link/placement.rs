@@ -12,7 +12,7 @@ use super::crates::{CrateId, Crates, Origins};
 use super::definition::Definition;
 use super::matching::{Match, Matcher, Parameters};
 use super::sizes::Instance;
-use crate::ty::{Path, Segment};
+use crate::ty::Path;
 
 pub(super) enum Placement {
     Defined(Found),
@@ -165,8 +165,10 @@ impl<'a> Definitions<'a> {
                 .filter(|(id, _)| *id == origins.viewer || self.crates.can_be_in(origins, *id));
             best_of(&mut visible.filter_map(|(_, definition)| definition.as_ref()))
         };
-        let own = origins.is_local.then(|| among(&[origins.viewer])).flatten();
-        own.or_else(|| among(&self.crates.selected_origins(origins)))
+        let own = self.selected.get(&origins.viewer);
+        let own = own.and_then(|index| best_of(&mut index.with_any_of(&words)));
+        own.or_else(|| origins.is_local.then(|| among(&[origins.viewer]))?)
+            .or_else(|| among(&self.crates.selected_origins(origins)))
             .or_else(in_dependencies)
             .unwrap_or_default()
     }
@@ -207,9 +209,14 @@ impl Index {
                 table.entry(key).or_default().push(definition.clone());
             }
             index.by_path.insert(path.clone(), definition.clone());
-            index
-                .modules
-                .extend(path.0.first().and_then(Segment::name).map(str::to_owned));
+            index.modules.extend(
+                definition
+                    .outline
+                    .header
+                    .split("::")
+                    .next()
+                    .map(str::to_owned),
+            );
         }
         index.all = all;
         index

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use super::generics::Item;
-use super::hidden::{self, Wrapper};
+use super::hidden;
 use super::matching::{Matcher, Parameters};
 use super::value::{Value, fill_whole};
+use super::wrappers::{Wrapper, body_in};
 use super::{Linker, Printed};
-use crate::library::BOXED_POINTERS;
+use crate::library::{BOXED_POINTERS, DYN_POINTERS};
 use crate::model::{Handle, Location};
 use crate::name::Form;
 use crate::parse::digest::Signature;
@@ -19,16 +20,12 @@ impl Linker<'_> {
     pub(super) fn add_returned(&mut self, printed: &Printed) {
         let mut found = Vec::new();
         for signature in &printed.digest.fns {
-            let Some((value, handle)) = self.returned(signature, printed) else {
+            let Some(value) = self.returned(signature, printed) else {
                 continue;
             };
             let size = printed.sizes.size_of(&value.ty);
             match size.filter(|_| !value.parameters.are_in(&value.ty)) {
-                Some(size) => {
-                    let mut draft = value.draft(&value.item.path, size);
-                    draft.future.handle = handle;
-                    found.push((draft, value.ty));
-                }
+                Some(size) => found.push((value.draft(&value.item.path, size), value.ty)),
                 None => self.generic_fns.push(value),
             }
         }
@@ -42,19 +39,19 @@ impl Linker<'_> {
             }
         }
         for (draft, ty) in found {
-            self.futures.add(draft, |future| {
+            // A fn and its twin are one future, and only the fn has the handle.
+            let handle = draft.future.handle;
+            let id = self.futures.add(draft, |future| {
                 future.align = printed.sizes.align_of(&ty).unwrap_or(1);
                 fill_whole(future, &ty, printed.sizes.futures_in(&ty, future.size));
             });
+            let future = self.futures.get(id);
+            future.handle = future.handle.or(handle);
         }
     }
 
-    /// What the fn returns, with its handle if `#[auto_box]` boxes it.
-    fn returned(
-        &self,
-        signature: &Signature,
-        printed: &Printed,
-    ) -> Option<(Value, Option<Handle>)> {
+    /// What the fn returns, seen through any wrapper of ours.
+    fn returned(&self, signature: &Signature, printed: &Printed) -> Option<Value> {
         let span = &signature.span;
         let source = self.sources.get(&span.file);
         let name = hidden::variable_as_written(last_name(signature.path));
@@ -66,10 +63,31 @@ impl Linker<'_> {
 
         // A type that we cannot read still gets a row, with no size.
         let mut ty = Type::parse(signature.returns).unwrap_or(Type(vec![Piece::Elided]));
+        let wrapper = ty
+            .as_path()
+            .and_then(Wrapper::of)
+            .filter(|(it, _)| *it != Wrapper::Dyn);
+        let pointers = |count| count * self.program.pointer_size;
         let mut handle = None;
-        if let Some(boxed) = ty.as_path().and_then(Wrapper::boxed_type) {
-            let size = BOXED_POINTERS * self.program.pointer_size;
-            (ty, handle) = (boxed.clone(), Some(Handle { size, is_box: true }));
+        if let Some((wrapper, inner)) = wrapper {
+            let room = printed
+                .sizes
+                .size_of(&ty)
+                .filter(|_| wrapper != Wrapper::Boxed);
+            let fits = room.is_some() && printed.sizes.size_of(inner) <= room;
+            handle = Some(Handle {
+                size: room.unwrap_or(pointers(BOXED_POINTERS)),
+                is_box: !fits,
+            });
+            ty = inner.clone();
+        } else if let Some(inner) = erased_type(signature, printed) {
+            (ty, handle) = (
+                inner,
+                Some(Handle {
+                    size: pointers(DYN_POINTERS),
+                    is_box: true,
+                }),
+            );
         }
         if self.is_own_block(&ty, signature, &source, printed) {
             return None;
@@ -90,6 +108,7 @@ impl Linker<'_> {
                 span: span.clone(),
             },
             form: Form::Returned,
+            handle,
             ty,
             parameters,
             location: Location {
@@ -98,7 +117,7 @@ impl Linker<'_> {
             },
             is_public: function.is_none_or(|it| it.declaration.is_public),
         };
-        Some((value, handle))
+        Some(value)
     }
 
     /// Whether `ty` is just an async body written in the fn, which has a row of its own.
@@ -109,11 +128,7 @@ impl Linker<'_> {
         source: &Source,
         printed: &Printed,
     ) -> bool {
-        let path = match &ty.0[..] {
-            [Piece::Coroutine(path)] => Some(path),
-            _ => ty.as_path().and_then(Wrapper::of).map(|(_, path)| path),
-        };
-        let body = path.and_then(|path| self.definitions.at(printed.krate, path));
+        let body = body_in(ty).and_then(|path| self.definitions.at(printed.krate, path));
         body.is_some_and(|body| {
             let name = hidden::variable_as_written(last_name(signature.path));
             let start = |span| source.function(name, span).map(std::ptr::from_ref);
@@ -125,6 +140,20 @@ impl Linker<'_> {
                     && start(span) == start(&signature.span))
         })
     }
+}
+
+/// What `#[auto_box(dyn)]` puts in the box that a fn returns: the result of the fn's first closure.
+fn erased_type(signature: &Signature, printed: &Printed) -> Option<Type> {
+    hidden::is_boxed_dyn(signature.returns).then_some(())?;
+    let returns = printed.digest.first_closures.get(signature.path)?;
+    let ty = Type::parse(returns)?;
+    let is_its_box = |(boxed, _): &(Type, u64)| {
+        boxed
+            .as_path()
+            .is_some_and(|it| it.arguments() == [ty.clone()])
+    };
+    let boxes = printed.sizes.like(&Type::parse("Box")?);
+    (body_in(&ty).is_some() || boxes.iter().any(is_its_box)).then_some(ty)
 }
 
 /// The fn's path, with its impl by the name that the source or else its first argument gives.

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use super::hidden::{self, Wrapper};
-use crate::library::{DYN_POINTERS, INLINE_ALIGN};
+use super::hidden;
+use super::wrappers::{Wrapper, body_in};
+use crate::library::{BOXED, COMPACT, DYN_POINTERS, INLINE_ALIGN};
 use crate::model::{FutureId, Handle, Pool};
 use crate::parse::layouts::{self, Layout, Variant};
 use crate::parse::ty_reader::{CoroutineType, last_name};
@@ -16,6 +17,8 @@ use crate::ty::{Path, Piece, Type, primitive_size};
 pub(super) struct Instance<'a> {
     pub ty: CoroutineType,
     pub layout: Layout<'a>,
+    /// If it is a compact fn's block: its size without the wrapper, which `layout` includes.
+    pub block_size: Option<u64>,
 }
 
 impl<'a> Instance<'a> {
@@ -87,10 +90,33 @@ impl<'a> Sizes<'a> {
             if layout.is_coroutine() {
                 let ty = Type::parse_coroutine(layout.ty)
                     .with_context(|| format!("unexpected type `{:.200}`", layout.ty))?;
-                instances.push(Instance { ty, layout });
+                instances.push(Instance {
+                    ty,
+                    layout,
+                    block_size: None,
+                });
             } else {
                 let name = last_name(layout.ty);
                 sizes.types.entry(name).or_default().layouts.push(layout);
+            }
+        }
+        let compacts = sizes
+            .types
+            .get(COMPACT)
+            .into_iter()
+            .flat_map(Namesakes::all);
+        let compacts: HashMap<_, _> = compacts
+            .filter_map(|(ty, it)| Some((body_in(ty)?, it)))
+            .collect();
+        for Instance {
+            ty,
+            layout,
+            block_size,
+        } in &mut instances
+        {
+            if let Some(compact) = compacts.get(&ty.path) {
+                *block_size = Some(layout.size);
+                (layout.size, layout.align) = (compact.size, compact.align);
             }
         }
         instances.sort_by_key(|instance| instance.layout.size);
@@ -114,14 +140,14 @@ impl<'a> Sizes<'a> {
 
     /// The futures that `#[auto_box]` may have wrapped, with what their fns would then return.
     pub(super) fn wrapped(&self) -> impl Iterator<Item = (FutureId, Handle)> {
-        let namesakes = Wrapper::NAMES
+        let namesakes = Wrapper::HANDLES
             .iter()
             .filter_map(|name| self.types.get(name));
         namesakes
             .flat_map(Namesakes::all)
             .filter_map(|(ty, Layout { size, .. })| {
                 let (wrapper, future) = Wrapper::of(ty.as_path()?)?;
-                let future = self.futures.get(future)?;
+                let future = self.futures.get(body_in(future)?)?;
                 let fits = future.size <= *size && future.align <= INLINE_ALIGN;
                 let handle = Handle {
                     size: if wrapper == Wrapper::Dyn {
@@ -146,10 +172,7 @@ impl<'a> Sizes<'a> {
             let [task, count] = ty.as_path()?.arguments() else {
                 return None;
             };
-            let path = match &task.0[..] {
-                [Piece::Coroutine(path)] => path,
-                _ => Wrapper::of(task.as_path()?)?.1,
-            };
+            let path = body_in(task)?;
             let (tasks, size) = (count.to_string().parse().ok()?, layout.size);
             Some((self.futures.get(path)?.id, Pool { tasks, size }))
         })
@@ -159,6 +182,14 @@ impl<'a> Sizes<'a> {
     pub(super) fn has_type(&self, name: &str) -> bool {
         let mut layouts = self.types.get(name).into_iter().flat_map(|it| &it.layouts);
         layouts.any(|layout| layout.ty.split('<').next() == Some(name))
+    }
+
+    /// The types that have no generic arguments, each with its name.
+    pub(super) fn without_arguments(&self) -> impl Iterator<Item = (&str, &Layout<'a>)> {
+        self.types.iter().flat_map(|(name, namesakes)| {
+            let plain = namesakes.layouts.iter().filter(|it| !it.ty.contains('<'));
+            plain.map(|layout| (*name, layout))
+        })
     }
 
     pub(super) fn layout_of(&self, ty: &Type) -> Option<&Layout<'a>> {
@@ -234,7 +265,11 @@ impl<'a> Sizes<'a> {
                 },
             ] => &members[..],
             [Piece::Array { element, .. }] => std::slice::from_ref(element),
-            [Piece::Path(path)] if !has_fixed_size(path) => path.arguments(),
+            [Piece::Path(path)] => match Wrapper::of(path) {
+                Some((Wrapper::Compact, block)) => std::slice::from_ref(block),
+                _ if has_fixed_size(path) => &[],
+                _ => path.arguments(),
+            },
             _ => &[],
         };
         let mut stored: Vec<Stored> = parts.iter().flat_map(|part| self.stored_in(part)).collect();
@@ -247,5 +282,5 @@ impl<'a> Sizes<'a> {
 
 /// Whether the type stays as it is when a future among its arguments shrinks.
 fn has_fixed_size(path: &Path) -> bool {
-    matches!(path.last_name(), Some("Box" | "Boxed")) || Wrapper::of(path).is_some()
+    matches!(path.last_name(), Some("Box" | BOXED)) || Wrapper::of(path).is_some()
 }

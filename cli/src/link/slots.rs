@@ -6,7 +6,7 @@ use super::hidden;
 use super::placement::Found;
 use super::sizes::{Instance, Sizes};
 use crate::model::{Future, Location, Slot, SlotKind, State};
-use crate::parse::layouts::{Field, Variant};
+use crate::parse::layouts::{Field, Layout, Variant};
 use crate::parse::outline::{AWAITED, Outline, Saved};
 use crate::ty::Type;
 
@@ -44,7 +44,17 @@ pub(super) fn arrange(
         let inside = unshared.iter().copied().take_while(is_inside);
         state.reserved = inside.filter(|slot| !state.live.contains(slot)).collect();
     }
-    future.align = instance.layout.align;
+    // A compact fn's wrapper has a tag after the block, or else more room for the arguments.
+    let Layout { size, align, .. } = instance.layout;
+    if let Some(block_size) = instance.block_size.filter(|it| *it < size) {
+        states.iter_mut().for_each(|state| state.end += 1);
+        let largest = states.iter_mut().max_by_key(|state| state.end);
+        match largest.filter(|_| (block_size + 1).next_multiple_of(align) == size) {
+            Some(state) => state.end = block_size + 1,
+            None => start.end = size,
+        }
+    }
+    future.align = align;
     (future.slots, future.start, future.states) = (builder.slots, start, states);
 }
 

@@ -82,6 +82,7 @@ impl Linker<'_> {
                 span: span.clone(),
             },
             form: Form::Type,
+            handle: None,
             ty: Type(vec![Piece::Path(path.clone())]),
             parameters,
             location: Location {

@@ -7,7 +7,7 @@ use super::futures::Draft;
 use super::generics::Item;
 use super::matching::Parameters;
 use super::sizes::Sizes;
-use crate::model::{Future, FutureId, Location, Slot, SlotKind, State};
+use crate::model::{Future, FutureId, Handle, Location, Slot, SlotKind, State};
 use crate::name::Form;
 use crate::parse::layouts::Layout;
 use crate::ty::{Path, Type};
@@ -17,6 +17,7 @@ pub(super) struct Value {
     pub krate: CrateId,
     pub item: Item,
     pub form: Form,
+    pub handle: Option<Handle>,
     pub ty: Type,
     pub parameters: Parameters,
     pub location: Location,
@@ -28,7 +29,7 @@ impl Value {
     pub(super) fn draft(&self, path: &Path, size: u64) -> Draft {
         let mut draft = Draft::new(Some(&self.item.owner), path, self.form);
         draft.future.location = Some(self.location.clone());
-        draft.future.size = size;
+        (draft.future.size, draft.future.handle) = (size, self.handle);
         draft.is_public = self.is_public;
         draft
     }

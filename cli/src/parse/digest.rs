@@ -1,12 +1,12 @@
 //! The little that we keep of a crate's whole MIR, which can be a hundred times its source.
 //!
-//! It is what the other outputs lack: what each fn returns, and what generic types are made of.
+//! It is what the other outputs lack: what each fn returns, and what types are made of.
 //! A record is a line, with tabs between its parts.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, BufRead};
 
-use super::outline::{split_declaration, split_local};
+use super::outline::{SAVED_PLACE, split_declaration, split_local};
 use crate::span::Span;
 
 const END: &str = "end of digest";
@@ -14,6 +14,8 @@ const END: &str = "end of digest";
 #[derive(Default)]
 pub(crate) struct Digest<'a> {
     pub fns: Vec<Signature<'a>>,
+    /// What a fn's first closure returns if it takes nothing, by the fn's path.
+    pub first_closures: HashMap<&'a str, &'a str>,
     pub constructions: Vec<Construction<'a>>,
 }
 
@@ -28,7 +30,7 @@ pub(crate) struct Signature<'a> {
     pub span: Span,
 }
 
-/// A value of a generic struct, or of a variant, that the crate builds.
+/// A value of a struct, or of a variant, that the crate builds.
 pub(crate) struct Construction<'a> {
     pub ty: &'a str,
     /// The types of the fields that are not constants.
@@ -78,57 +80,83 @@ pub(crate) fn make(
 }
 
 fn signature(body: &str) -> Option<String> {
-    let (path, rest) =
-        split_signature(body.lines().next()?).filter(|(path, _)| !path.ends_with('}'))?;
+    let (path, rest) = split_signature(body.lines().next()?)?;
     let place = body
         .lines()
         .find_map(|line| line.strip_prefix("    let mut _0: "))?;
     let (returns, span) = place.split_once("// return place in scope 0 at ")?;
     let returns = returns.trim_end().strip_suffix(';')?;
     let arguments = rest.split(") -> ").next()?;
+    if path.ends_with('}') {
+        let parent = path
+            .strip_suffix("::{closure#0}")
+            .filter(|_| !arguments.contains(", _2: "))?;
+        return Some(format!("closure\t{parent}\t{returns}"));
+    }
     Some(format!("fn\t{path}\t{arguments}\t{returns}\t{span}"))
 }
 
-/// Finds statements such as `_3 = Pair::<T> { left: move _1, right: copy _2 };`.
 fn constructions(body: &str) -> Vec<String> {
-    let statements = body.lines().filter_map(|line| {
-        let (local, value) = line.strip_prefix("        _")?.split_once(" = ")?;
-        let value = value.split("// ").next()?.trim_end().strip_suffix(';')?;
-        let (name, _) = value.split_once("::<")?;
-        let is_foreign = ["std::", "core::", "alloc::"]
-            .iter()
-            .any(|root| name.starts_with(root));
-        let is_path = name
-            .chars()
-            .all(|c| c.is_alphanumeric() || "_:".contains(c));
-        let operands = match value.strip_suffix(" }") {
-            Some(value) => value.rsplit_once(" { ")?.1,
-            None => value.strip_suffix(')')?.rsplit_once('(')?.1,
-        };
-        (is_path && !is_foreign && !line.contains(") -> ")).then_some((
-            local.parse().ok()?,
-            name,
-            operands,
-        ))
-    });
-    let statements: Vec<(usize, &str, &str)> = statements.collect();
+    let statements = Vec::from_iter(body.lines().filter_map(Aggregate::parse));
     if statements.is_empty() {
         return Vec::new();
     }
     let types = local_types(body);
-    let records = statements
-        .into_iter()
-        .filter_map(|(local, name, operands)| {
-            let ty = types.get(&local).filter(|ty| ty.starts_with(name))?;
-            let fields = operands.split(", ").filter_map(|operand| {
-                let (_, local) = operand
-                    .split_once("move _")
-                    .or(operand.split_once("copy _"))?;
-                types.get(&local.parse().ok()?).copied()
-            });
-            Some(format!("new\t{ty}\t{}", Vec::from_iter(fields).join("\t")))
+    let type_of = |place: &'_ str| -> Option<String> {
+        let saved = || place[SAVED_PLACE.find(place)?.end()..].strip_suffix(')');
+        let local = || types.get(&place.strip_prefix('_')?.parse().ok()?).copied();
+        local().or_else(saved).map(str::to_owned)
+    };
+    let records = statements.into_iter().filter_map(|statement| {
+        let ty = type_of(statement.place)?;
+        // A variant's name follows its enum's.
+        let variant = statement.name.strip_prefix(ty.split('<').next()?)?;
+        (variant.is_empty() || variant.starts_with("::")).then_some(())?;
+        let fields = statement.operands.split(", ").filter_map(|operand| {
+            let (_, place) = operand
+                .split_once("move ")
+                .or(operand.split_once("copy "))?;
+            type_of(place).filter(|_| place.starts_with('_'))
         });
+        Some(format!("new\t{ty}\t{}", Vec::from_iter(fields).join("\t")))
+    });
     records.collect()
+}
+
+/// A statement such as `_3 = Pair::<T> { left: move _1, right: copy _2 };`.
+struct Aggregate<'a> {
+    place: &'a str,
+    name: &'a str,
+    operands: &'a str,
+}
+
+impl<'a> Aggregate<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let (place, value) = line.trim_start().split_once(" = ")?;
+        let name = value.split(['<', '(', ' ']).next()?.trim_end_matches(':');
+        let is_standard = ["std::", "core::", "alloc::"]
+            .iter()
+            .any(|root| name.starts_with(root));
+        let is_type = name.contains(char::is_uppercase) && !is_standard;
+        let value = value
+            .split("// ")
+            .next()
+            .filter(|_| is_type)?
+            .trim_end()
+            .strip_suffix(';')?;
+        let (_, operands) = match value.strip_suffix(" }") {
+            Some(value) => value.rsplit_once(" { ")?,
+            None => value
+                .strip_suffix(')')
+                .filter(|_| !value.contains(") -> "))?
+                .rsplit_once('(')?,
+        };
+        Some(Aggregate {
+            place,
+            name,
+            operands,
+        })
+    }
 }
 
 fn local_types(body: &str) -> HashMap<usize, &str> {
@@ -161,6 +189,7 @@ pub(crate) fn parse(text: &str) -> Option<Digest<'_>> {
                     span,
                 }));
             }
+            ["closure", parent, returns] => drop(digest.first_closures.insert(parent, returns)),
             ["new", ty, ref fields @ ..] => digest.constructions.push(Construction {
                 ty,
                 fields: fields.to_vec(),

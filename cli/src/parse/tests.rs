@@ -206,3 +206,45 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_fn_is_read_inside_impls_traits_and_macros() {
+    let source = Source::parse(
+        "impl<'a, T> Go<u8> for m::Store<'a, T> { fn go<const N: usize>() -> impl Future {} }
+        pub(crate) fn inside() -> impl Send + futures::TryFuture { fn nested() {} }
+        macro_rules! make { ($vis:vis $name:ident) => { $vis fn $name($($a: $t),*) -> impl Future {} } }
+        gated! { pub async fn later() -> impl Future {} }",
+    );
+    let find = |name, line, column| {
+        let span = Span::parse(&format!("f:{line}:{column}: 9:9")).unwrap();
+        let found = source.function(name, &span).unwrap();
+        (
+            found.declaration.is_public,
+            found.returns_future,
+            found.generics.join(" "),
+        )
+    };
+    assert_eq!(find("go", 1, 70), (true, true, "T N".into()));
+    assert_eq!(find("inside", 2, 35), (false, true, "".into()));
+    assert_eq!(find("nested", 2, 75), (false, false, "".into()));
+    assert_eq!(find("made", 3, 90), (true, true, "".into()));
+    assert_eq!(find("later", 4, 45), (true, false, "".into()));
+}
+
+#[test]
+fn a_last_name_is_found_without_parsing() {
+    for path in [
+        "get",
+        "a::Store::<u8>::get::<fn() -> u8>",
+        "<A<u8> as B>::f::get<[u8; 1]>",
+        "m::r#get#1",
+    ] {
+        assert_eq!(super::ty_reader::last_name(path), "get", "{path}");
+    }
+}
+
+#[test]
+fn what_is_nested_too_deeply_is_elided() {
+    let ty = Type::parse(&format!("{}u8{}", "A<".repeat(450), ">".repeat(450)));
+    assert!(ty.unwrap().to_string().contains("A<..>"));
+}

@@ -83,10 +83,13 @@ pub(super) fn place(location: Option<&Location>) -> String {
 
 /// What to add to a future's name or size if its fn returns something else, or if it is a task.
 pub(super) fn handle(future: &Future) -> String {
-    let returned = future.handle.map(|Handle { size, is_box }| {
-        let place = if is_box { "on the heap" } else { "inline" };
-        format!(" ({place}; returns {size})")
-    });
+    let returned = future
+        .handle
+        .filter(|it| it.is_box || it.size != future.size)
+        .map(|Handle { size, is_box }| {
+            let place = if is_box { "on the heap" } else { "inline" };
+            format!(" ({place}; returns {size})")
+        });
     let pool = future
         .pool
         .map(|Pool { tasks, size }| format!(" (task; a pool of {tasks} takes {size})"));

@@ -7,6 +7,12 @@ use crate::project::{Project, by_name, expect, items, line_of, names};
 
 const SOURCE: &str = include_str!("../fixtures/macros.rs");
 
+const TASKS: &str = include_str!("../fixtures/tasks.rs");
+
+#[allow(dead_code)]
+#[path = "../../src/library.rs"]
+mod library;
+
 static PROJECT: LazyLock<Project> = LazyLock::new(|| {
     let core = Path::new(env!("CARGO_MANIFEST_DIR")).join("../core");
     let manifest = format!(
@@ -14,6 +20,7 @@ static PROJECT: LazyLock<Project> = LazyLock::new(|| {
         [dependencies]
         async-recursion = '1'
         async-trait = '0.1'
+        embassy-executor = '0.10'
         future-size.path = '{}'
         tokio = {{ version = '1', features = ['macros'] }}
         tracing = {{ version = '0.1', default-features = false, features = ['attributes', 'std'] }}
@@ -24,7 +31,9 @@ static PROJECT: LazyLock<Project> = LazyLock::new(|| {
     let project = Project::kept("macros");
     project
         .package(".", "app", &manifest)
-        .write("src/main.rs", SOURCE);
+        .write("src/main.rs", SOURCE)
+        .write("examples/tasks.rs", TASKS)
+        .write("examples/facts.rs", &facts());
     project
 });
 
@@ -65,6 +74,8 @@ fn no_hidden_name_is_shown() {
     for args in [
         &["--top=99"][..],
         &["explain", "caller"],
+        &["explain", "compact_caller"],
+        &["explain", "by_value"],
         &["explain", "traced_and_boxed"],
     ] {
         let shown = PROJECT.run(args, 0).stdout.to_lowercase();
@@ -98,5 +109,70 @@ fn an_await_inside_a_macro_is_located_in_the_users_code() {
     assert_eq!(
         names(&explanation["chain"]),
         ["app::racing", "app::over_budget"]
+    );
+}
+
+#[test]
+fn a_compact_fn_has_its_states_and_a_chain_goes_through_it() {
+    let explanation = PROJECT.json(&["explain", "compact_caller"]);
+    let chain = [
+        "app::compact_caller",
+        "app::compact_generic<{async compacted}>",
+        "app::compacted",
+    ];
+    assert_eq!(names(&explanation["chain"]), chain);
+    assert_eq!(explanation["chain"][2]["holds"]["name"], "buffer");
+    let by_value = PROJECT.json(&["explain", "by_value"]);
+    assert_eq!(by_value["states"][0]["fields"][0]["name"], "self");
+}
+
+#[test]
+fn an_embassy_task_has_its_authors_name_and_its_pool() {
+    let report = PROJECT.json(&["--example=tasks"]);
+    assert_eq!(names(&report["futures"]), ["tasks::radio", "tasks::blink"]);
+    assert_eq!(
+        by_name(&report, "line")["tasks::blink"],
+        line_of(TASKS, "fn blink")
+    );
+    for (task, count) in items(&report["futures"]).iter().zip([1, 4]) {
+        let (each, pool) = (
+            task["size"].as_u64().unwrap(),
+            task["pool"]["size"].as_u64().unwrap(),
+        );
+        assert_eq!(task["pool"]["tasks"], count);
+        assert!(
+            (count * each..count * (each + 128)).contains(&pool),
+            "{task}"
+        );
+    }
+    PROJECT
+        .run(&["--example=tasks"], 0)
+        .says(&["blink (task; a pool of 4 takes "]);
+}
+
+/// A program that compiles only if our numbers are the library's. The names are tested above.
+fn facts() -> String {
+    use library::{BOXED_POINTERS, DEFAULT_THRESHOLD, DYN_POINTERS, INLINE_ALIGN};
+
+    format!(
+        "use future_size::__private::{{BOX_SIZE, DEFAULT_THRESHOLD, DYN_SIZE, Inline}};
+        const _: () = {{
+            assert!(DEFAULT_THRESHOLD == {DEFAULT_THRESHOLD});
+            assert!(BOX_SIZE == {BOXED_POINTERS} * size_of::<usize>());
+            assert!(DYN_SIZE == {DYN_POINTERS} * size_of::<usize>());
+            assert!(align_of::<Inline<(), 64>>() == {INLINE_ALIGN});
+        }};
+        #[future_size::size_budget(0)]
+        async fn over() {{}}
+        fn main() {{}}"
+    )
+}
+
+#[test]
+fn what_we_know_of_the_library_is_so() {
+    let mut check = PROJECT.tool("cargo", &["check", "--example=facts"]);
+    expect(
+        check.env(library::BUDGETS_VARIABLE, library::BUDGETS_OFF),
+        0,
     );
 }

@@ -171,3 +171,49 @@ fn a_format_that_a_command_lacks_is_an_error() {
         .run(&["baseline", "--format=github"], 2)
         .says(&["is for `check`"]);
 }
+
+#[test]
+fn each_state_has_the_fields_that_the_compiler_lists() {
+    let project = shapes("");
+    let mut rustc = project.tool(
+        "rustc",
+        &[
+            "src/main.rs",
+            "--edition=2024",
+            "--emit=llvm-bc",
+            "-Zprint-type-sizes",
+        ],
+    );
+    let printed = expect(rustc.env("RUSTC_BOOTSTRAP", "1"), 0).stdout;
+    for name in ["two_states", "shadowed", "a::run"] {
+        let (_, layout) = printed
+            .split_once(&format!("type: `{{async fn body of {name}()}}`"))
+            .unwrap();
+        let layout = layout.split("print-type-size type").next().unwrap();
+        let awaits = layout
+            .split("variant `")
+            .filter(|it| it.starts_with("Suspend"));
+        let mut expected = Vec::from_iter(awaits.map(|variant| {
+            let fields = variant.lines().filter(|it| !it.ends_with("type: bool"));
+            let sizes = fields
+                .skip(1)
+                .filter_map(|it| it.split_once("`: ")?.1.split_once(' '));
+            sorted(sizes.map(|(size, _)| size.parse().unwrap()))
+        }));
+        let explanation = project.json(&["explain", name]);
+        let mut found = Vec::from_iter(items(&explanation["states"]).iter().map(|state| {
+            let fields = items(&state["fields"]).iter();
+            let live = fields.filter(|it| it["kind"] != "overhead" && it["kind"] != "reserved");
+            sorted(live.map(|field| field["size"].as_u64().unwrap()))
+        }));
+        expected.sort();
+        found.sort();
+        assert_eq!(found, expected, "{name}");
+    }
+}
+
+fn sorted(sizes: impl Iterator<Item = u64>) -> Vec<u64> {
+    let mut sizes = Vec::from_iter(sizes);
+    sizes.sort();
+    sizes
+}

@@ -202,6 +202,7 @@ impl Estimator<'_, '_> {
                 self.sum(arguments, scope)
                     .beside(Extent::plain(other.unwrap_or(0), 1))
             }
+            None if !is_local => self.exported(ty, path, scope).unwrap_or_default(),
             None if scope.krate == self.printed.krate => {
                 let sites = self.constructions.get(name).cloned().unwrap_or_default();
                 let extents = sites
@@ -213,12 +214,34 @@ impl Estimator<'_, '_> {
         }
     }
 
+    /// The size that another selected crate printed for a type of its own.
+    fn exported(&self, ty: &Type, path: &Path, scope: &Scope) -> Option<Extent> {
+        let origins = self.definitions.origins(scope.krate, path);
+        let namesakes = self.exports.get(path.last_name()?)?.iter();
+        let none = &Parameters::default();
+        let mut alike = namesakes.filter(|it| {
+            origins.named.contains(&it.krate)
+                && Matcher::new(none, false).types(&it.ty, ty).is_some()
+        });
+        let (only, other) = (alike.next()?, alike.next());
+        other
+            .is_none()
+            .then(|| Extent::plain(only.size, only.align))
+    }
+
     /// A type has room for the fields that the crate builds it from.
     fn constructed(&mut self, site: usize, ty: &Type, scope: &Scope) -> Option<Extent> {
         let construction = &self.printed.digest.constructions[site];
         let built = Type::parse(construction.ty)?;
-        let parameters =
-            &Parameters::of(built.as_path()?, |name| self.printed.sizes.has_type(name));
+        let parameters = &Parameters::of(built.as_path()?, |_| false);
+        // A word that is also a type's name may or may not be a parameter there.
+        if parameters
+            .0
+            .iter()
+            .any(|name| self.printed.sizes.has_type(name))
+        {
+            return None;
+        }
         let (matched, _) = Matcher::new(parameters, true).types(&built, ty)?;
         let arguments = self.arguments(&matched, scope);
         let krate = scope.krate;

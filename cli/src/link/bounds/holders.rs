@@ -1,6 +1,8 @@
 //! What well-known generic types are sure to hold. rustc does not tell the fields of a
 //! dependency's type, so any other counts for nothing.
 
+use crate::library::{BOXED, BOXED_POINTERS, COMPACT, CRATE};
+
 #[derive(Clone, Copy)]
 pub(super) enum Holder {
     /// At least this many pointers, whatever its arguments are.
@@ -40,7 +42,8 @@ pub(super) fn find(krate: &str, name: &str) -> Option<Holder> {
         "tokio" if name == "MaybeDone" => Holder::Largest,
         "tokio" if name == "Timeout" => Holder::AllAnd("tokio::time::Sleep"),
         "tracing" if name == "Instrumented" => Holder::AllAnd("tracing::Span"),
-        "future_size" if name == "Boxed" => Holder::Pointers(crate::library::BOXED_POINTERS),
+        CRATE if name == BOXED => Holder::Pointers(BOXED_POINTERS),
+        CRATE if name == COMPACT => Holder::Largest,
         _ => return None,
     })
 }

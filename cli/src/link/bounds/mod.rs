@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use self::extent::{Arguments, Extent, Scope};
-use super::crates::Crates;
+use super::crates::{CrateId, Crates};
 use super::definition::Definition;
 use super::futures::{Draft, Futures};
 use super::placement::Definitions;
@@ -27,13 +27,25 @@ const MOST_VARIANTS: usize = 32;
 /// What is nested deeper counts for nothing, to spare our stack.
 const MAX_DEPTH: usize = 200;
 
+/// The selected crates' own types that are not generic, by name. A crate that uses one only in
+/// generic code does not print it.
+pub(super) type Exports = HashMap<String, Vec<Export>>;
+
+pub(super) struct Export {
+    pub krate: CrateId,
+    pub ty: Type,
+    pub size: u64,
+    pub align: u64,
+}
+
 pub(super) struct Estimator<'a, 'd> {
     printed: &'a Printed<'a>,
     crates: &'a Crates,
     definitions: &'a Definitions<'d>,
+    exports: &'a Exports,
     futures: &'a mut Futures,
     pointer_size: u64,
-    /// The crate's constructions of generic types, by the type's name.
+    /// The crate's constructions of types, by the type's name.
     constructions: HashMap<&'a str, Vec<usize>>,
     known: HashMap<Subject, Vec<(Arguments, Extent)>>,
     outlines: HashMap<*const Definition, Rc<Option<Outline>>>,
@@ -52,6 +64,7 @@ impl<'a, 'd> Estimator<'a, 'd> {
         printed: &'a Printed,
         crates: &'a Crates,
         definitions: &'a Definitions<'d>,
+        exports: &'a Exports,
         futures: &'a mut Futures,
         pointer_size: u64,
     ) -> Self {
@@ -64,6 +77,7 @@ impl<'a, 'd> Estimator<'a, 'd> {
             printed,
             crates,
             definitions,
+            exports,
             futures,
             pointer_size,
             constructions,

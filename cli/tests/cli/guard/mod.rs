@@ -1,6 +1,9 @@
 //! `check` fails on real growth, and never passes for want of something to compare.
 
+mod bounds;
 mod complete;
+mod file;
+mod generated;
 
 use crate::project::{Project, expect, holder, names};
 
@@ -104,6 +107,35 @@ fn a_new_large_future_fails_but_a_new_block_does_not_rename_an_old_one() {
     project
         .run(&["check"], 1)
         .says(&["`start::{async block}#2` is 3002 bytes, and was absent or under 1024"]);
+}
+
+#[test]
+fn annotations_have_paths_from_the_repository_and_the_most_serious_come_first() {
+    let project = Project::new();
+    let fns = (1..=12).map(|index| holder(&format!("f{index}"), index * 1000));
+    project
+        .write(".git/HEAD", "")
+        .package("rust/app", "app", "")
+        .write(
+            "rust/app/src/lib.rs",
+            r#"#[path = "../../all.rs"] pub mod all;"#,
+        )
+        .write("rust/all.rs", &String::from_iter(fns));
+    let manifest = "--manifest-path=rust/app/Cargo.toml";
+    project.run(&["baseline", manifest], 0);
+    project.edit("rust/all.rs", " 1000]", " 1400]");
+    let output = project.run(&["check", manifest, "--max=2000", "--format=github"], 1);
+    let errors = Vec::from_iter(
+        output
+            .stdout
+            .lines()
+            .filter(|it| it.starts_with("::error file=rust/all.rs,")),
+    );
+    assert_eq!(errors.len(), 12, "{}", output.stdout);
+    assert!(
+        errors[0].contains("f12` is") && errors[9].contains("f3` is"),
+        "{errors:#?}"
+    );
 }
 
 #[test]

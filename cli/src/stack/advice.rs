@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::filling::{Filling, candidates};
+use super::held::Sizes;
 use super::{Frame, Root, Slot};
 use crate::analysis::advice::Advice;
 use crate::analysis::advisor::Advisor;
@@ -19,7 +19,7 @@ const FEWEST_ARMS: usize = 4;
 const COPIES: u64 = 2;
 
 /// Remedies, and what they do to the frames.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Plan {
     remedies: Vec<Remedy>,
     cost: Option<Cost>,
@@ -29,63 +29,33 @@ struct Plan {
     keeps: u64,
 }
 
-/// A frame that needs a remedy.
-struct Case<'a> {
+/// A slot that is worth a remedy.
+struct Burden<'a> {
     frame: &'a Frame,
-    is_on_path: bool,
-    /// Its fillings that matter, each slot with the future in it.
-    fillings: Vec<(Filling<'a>, Vec<Option<&'a Future>>)>,
+    slot: &'a Slot,
+    future: Option<&'a Future>,
+    /// What it adds to the heaviest path: nothing if it is on another.
+    bytes: u64,
 }
 
 /// Names the futures in the root's slots, and advises. All that cures about as well as the best
 /// comes first, the cheapest of it foremost.
 pub(crate) fn advise(root: &mut Root, advisor: &Advisor) -> Vec<Advice> {
-    let futures = candidates(advisor.program);
+    let sizes = Sizes::of(advisor.program);
     for step in &mut root.path {
-        let held = step
-            .frame
-            .slots
-            .iter()
-            .map(|slot| step.frame.future_in(slot, &futures));
-        let held = Vec::from_iter(held);
+        let held = sizes.held_in(&step.frame);
         for (slot, future) in Rc::make_mut(&mut step.frame).slots.iter_mut().zip(held) {
             slot.future = future
-                .map(|future| future.name.for_all_instantiations())
+                .map(|it| it.name.for_all_instantiations())
                 .or(slot.future.take());
         }
     }
-    let on_path = root.path.iter().map(|step| (&step.frame, true));
-    let frames = on_path.chain(root.other_large_frames.iter().map(|frame| (frame, false)));
-    // Copies of one value, each small, can add up over many frames.
-    let mut totals: HashMap<u64, u64> = HashMap::new();
-    for filling in frames.clone().flat_map(|(frame, _)| frame.fillings()) {
-        *totals.entry(filling.size()).or_default() += filling.bytes;
-    }
-    let cases = Vec::from_iter(frames.map(|(frame, is_on_path)| {
-        let fillings = frame
-            .fillings()
-            .into_iter()
-            .filter(|it| totals[&it.size()] * SMALLEST_SHARE >= root.bytes);
-        let fillings = fillings.map(|filling| {
-            let held = filling
-                .slots
-                .iter()
-                .map(|slot| frame.future_in(slot, &futures))
-                .collect();
-            (filling, held)
-        });
-        Case {
-            frame,
-            is_on_path,
-            fillings: fillings.collect(),
-        }
-    }));
-
-    let values = on_the_heap(&cases);
+    let burdens = burdens(root, &sizes);
+    let values = on_the_heap(&burdens);
     let plans = [
-        split(&cases, &futures),
-        for_futures(&cases, |future| advisor.box_away(future)).and(&values),
-        for_futures(&cases, |future| without_boxes(advisor.advise(future))).and(&values),
+        split(root, &sizes),
+        for_futures(&burdens, |future| advisor.box_away(future)).and(&values),
+        for_futures(&burdens, |future| without_boxes(advisor.advise(future))).and(&values),
     ];
     let mut advice: Vec<Advice> = Vec::new();
     for Plan {
@@ -119,59 +89,85 @@ pub(crate) fn advise(root: &mut Root, advisor: &Advisor) -> Vec<Advice> {
     advice
 }
 
-/// An unoptimised frame has room for all its arms at once.
-fn split(cases: &[Case], futures: &[&Future]) -> Plan {
-    let mut plan = Plan::default();
-    for case @ Case {
-        frame, fillings, ..
-    } in cases
-    {
-        let (Some((filling, _)), Some(function)) = (fillings.first(), frame.function()) else {
-            continue;
-        };
-        let slots = frame
-            .slots
-            .iter()
-            .map(|slot| slot.size)
-            .sum::<u64>()
-            .min(frame.bytes.unwrap_or(0));
-        let saves = slots.saturating_sub(frame.heaviest_arm);
-        let arms = (slots / frame.heaviest_arm.max(1)) as usize;
-        // A future that is awaited in place is still copied, whichever fn makes it.
-        let awaits_in_place = frame.is_async
-            && !filling.futures().is_empty()
-            && futures
+impl Root {
+    /// The frames that need a cure, each with whether it is on the heaviest path.
+    fn frames(&self) -> impl Iterator<Item = (&Frame, bool)> + Clone {
+        let on_path = self.path.iter().map(|step| (&*step.frame, true));
+        on_path.chain(
+            self.other_large_frames
                 .iter()
-                .any(|own| own.name.is_of_same_fn(&frame.name) && own.size >= filling.size());
-        if arms >= FEWEST_ARMS && !awaits_in_place {
-            let remedy = Remedy::SplitArms { function, arms };
-            plan.add(case, &[remedy], Cost::Nothing, saves);
+                .map(|frame| (&**frame, false)),
+        )
+    }
+}
+
+fn burdens<'a>(root: &'a Root, sizes: &Sizes<'a>) -> Vec<Burden<'a>> {
+    // Copies of one value, each small, can add up over many frames.
+    let mut totals: HashMap<u32, u64> = HashMap::new();
+    for slot in root.frames().flat_map(|(frame, _)| &frame.slots) {
+        *totals.entry(slot.size.ilog2()).or_default() += slot.size;
+    }
+    let mut burdens = Vec::new();
+    for (frame, is_on_path) in root.frames() {
+        let (all, room) = (frame.slot_bytes(), frame.bytes.unwrap_or(0));
+        for (slot, future) in frame.slots.iter().zip(sizes.held_in(frame)) {
+            // An optimiser lets slots share their room.
+            let share = u128::from(slot.size) * u128::from(room.min(all)) / u128::from(all);
+            let bytes = if is_on_path { share as u64 } else { 0 };
+            if totals[&slot.size.ilog2()] * SMALLEST_SHARE >= root.bytes {
+                burdens.push(Burden {
+                    frame,
+                    slot,
+                    future,
+                    bytes,
+                });
+            }
+        }
+    }
+    burdens
+}
+
+/// An unoptimised frame has room for all its arms at once.
+fn split(root: &Root, sizes: &Sizes) -> Plan {
+    let mut plan = Plan::default();
+    for (frame, is_on_path) in root.frames() {
+        let bytes = frame.slot_bytes().min(frame.bytes.unwrap_or(0));
+        let arms = (bytes / frame.heaviest_arm.max(1)) as usize;
+        let futures = frame.slots.iter().filter(|slot| slot.future.is_some());
+        // A future that is awaited in place is still copied, whichever fn makes it.
+        let largest = futures.map(|slot| slot.size).max();
+        if let Some(function) = frame.function()
+            && arms >= FEWEST_ARMS
+            && bytes * SMALLEST_SHARE >= root.bytes
+            && largest.is_none_or(|size| !sizes.is_kept_by(frame, size))
+        {
+            let saves = if is_on_path {
+                bytes - frame.heaviest_arm
+            } else {
+                0
+            };
+            plan.add(
+                &[Remedy::SplitArms { function, arms }],
+                Some(Cost::Nothing),
+                saves,
+            );
         }
     }
     plan
 }
 
-fn for_futures(cases: &[Case], advise: impl Fn(&Future) -> Option<Advice>) -> Plan {
+fn for_futures(burdens: &[Burden], advise: impl Fn(&Future) -> Option<Advice>) -> Plan {
     let mut plan = Plan::default();
     let mut known: HashMap<FutureId, Option<Advice>> = HashMap::new();
-    let mut wanted = Vec::new();
-    for case in cases {
-        for (filling, held) in &case.fillings {
-            let share = filling.bytes / held.len() as u64;
-            wanted.extend(held.iter().flatten().map(|future| (case, *future, share)));
-        }
-    }
-    for (case, future, share) in wanted {
+    for (future, bytes) in burdens.iter().filter_map(|it| Some((it.future?, it.bytes))) {
         if let Some(advice) = known.entry(future.id).or_insert_with(|| advise(future)) {
-            let saves = future.size - advice.predicted.min(future.size);
-            plan.add(case, &advice.remedies, advice.cost, saves.min(share));
-            let is_off_stack = advice
-                .remedies
-                .iter()
-                .all(|it| matches!(it, Remedy::Heap(value) if value.is_array()));
-            plan.keeps = plan
-                .keeps
-                .max(if is_off_stack { 0 } else { saves * COPIES });
+            let saves = future.size.saturating_sub(advice.predicted);
+            let share = u128::from(bytes) * u128::from(saves) / u128::from(future.size);
+            plan.add(&advice.remedies, Some(advice.cost), share as u64);
+            let is_vec = |it: &Remedy| matches!(it, Remedy::Heap(value) if value.is_array());
+            if !advice.remedies.iter().all(is_vec) {
+                plan.keeps = plan.keeps.max(saves * COPIES);
+            }
         }
     }
     plan
@@ -186,77 +182,78 @@ fn without_boxes(advice: Vec<Advice>) -> Option<Advice> {
     others.min_by_key(|it| it.predicted)
 }
 
-/// Each value is advised on where it is made, and once for all its copies.
-fn on_the_heap(cases: &[Case]) -> Plan {
-    let mut values: Vec<(&Case, &Slot, u64)> = Vec::new();
-    for case in cases {
-        for (filling, held) in &case.fillings {
-            let plain = filling
-                .slots
-                .iter()
-                .zip(held)
-                .filter(|(slot, held)| held.is_none() && slot.future.is_none());
-            values.extend(plain.map(|(slot, _)| (case, *slot, filling.bytes / held.len() as u64)));
-        }
+/// Each plain value is advised on where the user makes it, and once for all its copies.
+fn on_the_heap(burdens: &[Burden]) -> Plan {
+    let values = burdens
+        .iter()
+        .filter(|it| it.future.is_none() && it.slot.future.is_none());
+    let clarity = |it: &Burden| {
+        (
+            it.slot.producer.is_some(),
+            it.slot.variable.is_some(),
+            it.slot.location.is_some(),
+        )
+    };
+    let mut clearest: HashMap<u64, &Burden> = HashMap::new();
+    for value in values.clone() {
+        let known = clearest.entry(value.slot.size).or_insert(value);
+        *known = std::cmp::max_by_key(value, *known, |it| clarity(it));
     }
     let mut plan = Plan::default();
-    for (case, slot, share) in &values {
-        let clarity = |slot: &Slot| (slot.producer.is_some(), slot.variable.is_some());
-        let copies = values
-            .iter()
-            .filter(|(_, other, _)| other.size == slot.size && other.location.is_some());
-        let origin = match slot.producer.is_some() || slot.variable.is_some() {
-            true => copies
-                .filter(|(_, other, _)| {
-                    std::ptr::eq(*other, *slot)
-                        || (other.producer.is_some()
-                            && (slot.producer.is_none() || other.producer == slot.producer))
-                })
-                .rev()
-                .max_by_key(|(_, other, _)| clarity(other)),
-            false => copies.rev().max_by_key(|(_, other, _)| clarity(other)),
-        };
-        if let Some((holder, origin, _)) = origin {
-            let value = Value {
-                name: origin.variable.clone(),
+    for value in values {
+        let clearest = clearest[&value.slot.size];
+        let is_copy = value.slot.producer.is_none()
+            && (value.slot.variable.is_none() || clearest.slot.producer.is_some());
+        let Burden { frame, slot, .. } = if is_copy { clearest } else { value };
+        if slot.location.is_some()
+            && slot
+                .producer
+                .as_ref()
+                .is_none_or(|name| name.krate.is_some())
+        {
+            let made = Value {
+                name: slot.variable.clone(),
                 ty: None,
-                size: origin.size,
-                location: origin.location.clone(),
-                owner: holder.frame.name.clone(),
+                size: slot.size,
+                location: slot.location.clone(),
+                owner: frame.name.clone(),
             };
             let remedy = Remedy::BuildOnHeap {
-                value,
-                producer: origin.producer.clone(),
+                value: made,
+                producer: slot.producer.clone(),
             };
-            plan.add(case, &[remedy], Cost::Allocation(Frequency::Always), *share);
+            plan.add(
+                &[remedy],
+                Some(Cost::Allocation(Frequency::Always)),
+                value.bytes,
+            );
         }
     }
     plan
 }
 
 impl Plan {
-    fn add(&mut self, case: &Case, remedies: &[Remedy], cost: Cost, saves: u64) {
-        self.include(remedies, Some(cost));
-        self.saves += if case.is_on_path { saves } else { 0 };
-    }
-
-    fn and(mut self, other: &Plan) -> Plan {
-        self.include(&other.remedies, other.cost);
-        self.saves += other.saves;
-        self
-    }
-
-    fn include(&mut self, remedies: &[Remedy], cost: Option<Cost>) {
+    fn add(&mut self, remedies: &[Remedy], cost: Option<Cost>, saves: u64) {
         for remedy in remedies {
             if !self.remedies.iter().any(|known| known.is_same_edit(remedy)) {
                 self.remedies.push(remedy.clone());
             }
         }
         self.cost = self.cost.max(cost);
+        self.saves += saves;
+    }
+
+    fn and(mut self, other: &Plan) -> Plan {
+        self.add(&other.remedies, other.cost, other.saves);
+        self
     }
 }
 
 impl Frame {
+    fn slot_bytes(&self) -> u64 {
+        self.slots.iter().map(|slot| slot.size).sum()
+    }
+
     /// If the user can edit it.
     fn function(&self) -> Option<Function> {
         let location = self

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexSet;
 
 use super::{Frame, Slot};
-use crate::model::{Future, Location, Program};
+use crate::model::Location;
 use crate::name::Name;
 
 /// Slots of about one size, largest first. Most often they are copies of a value, or the arms of a
@@ -42,42 +42,6 @@ impl Frame {
         fillings.sort_by_key(|filling| Reverse(filling.bytes));
         fillings
     }
-
-    /// The future that a slot holds. Only its size tells an async block, or a copy.
-    pub(super) fn future_in<'p>(&self, slot: &Slot, futures: &[&'p Future]) -> Option<&'p Future> {
-        let alike = || self.slots.iter().filter(|other| other.size == slot.size);
-        let is_from = |future: &Future, name: &Name| future.name.is_of_same_fn(name);
-        let is_made_here = |future: &Future| {
-            alike()
-                .flat_map(|slot| &slot.producer)
-                .any(|name| is_from(future, name))
-        };
-        let is_plain_value = alike().any(|slot| slot.producer.is_some() || slot.variable.is_some());
-        let likelihood = |future: &Future| {
-            let is_its_result = slot
-                .producer
-                .as_ref()
-                .is_some_and(|name| is_from(future, name));
-            (
-                is_its_result,
-                is_made_here(future),
-                is_from(future, &self.name),
-                future.is_own(),
-            )
-        };
-        let sized = futures
-            .iter()
-            .copied()
-            .filter(|future| future.size == slot.size);
-        let likeliest = sized.max_by_key(|future| likelihood(future));
-        likeliest
-            .filter(|future| is_made_here(future) || is_from(future, &self.name) || !is_plain_value)
-    }
-}
-
-/// The futures that a slot can hold.
-pub(super) fn candidates(program: &Program) -> Vec<&Future> {
-    [program.listed(), program.foreign()].concat()
 }
 
 impl Filling<'_> {

@@ -11,6 +11,7 @@ mod direct;
 pub(crate) mod filling;
 mod graph;
 mod heaviest;
+mod held;
 mod indirect;
 pub(crate) mod ir;
 pub(crate) mod limit;

@@ -84,7 +84,9 @@ impl Flags {
 
     /// Has the compiler generate the futures that nothing in the crate polls.
     pub(super) fn with_all_futures(mut self) -> Flags {
-        self.0.push("-Clink-dead-code".into());
+        // The first flag also stops each codegen unit from getting its own copy of an inline fn.
+        self.0
+            .extend(["-Clink-dead-code", "-Ccodegen-units=1"].map(OsString::from));
         self
     }
 

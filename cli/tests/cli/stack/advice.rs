@@ -78,6 +78,28 @@ fn plain_values_are_built_on_the_heap_on_every_heavy_path() {
 }
 
 #[test]
+fn arms_with_causes_of_their_own_each_get_a_box() {
+    let fns = (0..6).map(|n| {
+        format!(
+            "async fn load{n}() -> u64 {{ let held = [1; 3{n}000]; pause().await; read(&held) }}\n"
+        )
+    });
+    let arms = String::from_iter((0..6).map(|n| format!("{n} => Some(load{n}()).unwrap().await,")));
+    let source = format!(
+        "{}async fn any(code: u8) -> u64 {{ match code {{ {arms} _ => 0 }} }}
+        fn main() {{ block_on(any(black_box(1))); }}",
+        String::from_iter(fns)
+    );
+    let edit = ("async fn ", "#[future_size::auto_box] async fn ");
+    assert_cured(
+        "several",
+        &source,
+        &["Do all of these", "auto_box]` on `load5`", "more"],
+        &[edit],
+    );
+}
+
+#[test]
 fn a_future_too_large_to_box_has_its_value_moved_instead() {
     let source = include_str!("../../fixtures/stack/one_large_future.rs");
     let edit = ("[fill; 600_000]", "vec![fill; 600_000]");

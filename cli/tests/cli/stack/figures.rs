@@ -101,6 +101,8 @@ fn a_branch_that_a_size_rules_out_does_not_count() {
         }
         fn main() { run(async { let held = [1; 4096]; pause().await; read(&held) }); }",
     );
+    // As in a large crate, `size_of` is then in another codegen unit than its caller.
+    project.package(".", "app", "[profile.dev]\ncodegen-units = 16");
     assert_real_needs(&project, &["app"]);
 }
 

@@ -32,14 +32,13 @@ use site::Site;
 /// async fn upload(path: &str) {}
 /// ```
 ///
-/// The budget is any `usize` constant expression. It costs nothing at run time. On an `impl` or
-/// `trait` block it covers each async fn in the block, except those with a budget of their own or
-/// `#[size_budget(skip)]`. Add `crate = path` if the library is renamed or re-exported.
+/// The budget is any `usize` constant expression. It costs nothing at run time. It also goes on a fn
+/// that returns `impl Future` or `impl Stream`. On an `impl` or `trait` block it covers each such fn
+/// in the block, except those with a budget of their own or `#[size_budget(skip)]`. Add
+/// `crate = path` if the library is renamed or re-exported.
 ///
-/// | The attribute is on | The error comes in |
-/// |---|---|
-/// | a non-generic free fn, or a non-generic impl block | `cargo check`, the editor, every build |
-/// | any other fn, and one that another macro boxes | any build that generates the fn's code |
+/// The error comes in `cargo check` and every build. For a generic fn it comes in any build of an
+/// instantiation, and for one that another macro boxes or places, in builds only.
 ///
 /// `FUTURE_SIZE_BUDGETS=off` in the build's environment switches every budget off.
 #[proc_macro_attribute]
@@ -64,17 +63,11 @@ pub fn size_budget(
 /// assert_eq!(size_of_val(&checksum()), size_of::<usize>());
 /// ```
 ///
-/// | Form | Returns |
-/// |---|---|
-/// | `#[auto_box]`, `#[auto_box(BYTES)]` | the future itself up to the threshold (2048), a box above it |
-/// | `#[auto_box(always)]` | a box; for recursion |
-/// | `#[auto_box(dyn)]`, `#[auto_box(dyn, ?Send)]` | `Pin<Box<dyn Future + Send>>`, or without `Send` |
-/// | `#[auto_box(inline = BYTES)]` | BYTES of room, holding the future if it fits and its box if not |
-///
-/// With a threshold, a generic fn and one that calls itself are always boxed. On an `impl` or
-/// `trait` block the attribute covers each async fn in the block, except those with one of their
-/// own or `#[auto_box(skip)]`; for a trait impl or a generic impl, the block is where a threshold
-/// goes. Add `crate = path` if the library is renamed or re-exported.
+/// The threshold is 2048 bytes, unless one is given. The crate's front page has
+/// [the table of forms](https://docs.rs/future-size#the-attributes). With a threshold, a generic fn
+/// and one that calls itself are always boxed. It also goes on a fn that returns `impl Future`. On an
+/// `impl` or `trait` block it covers each such fn in the block, except those with one of their own or
+/// `#[auto_box(skip)]`. Add `crate = path` if the library is renamed or re-exported.
 #[proc_macro_attribute]
 pub fn auto_box(
     arguments: proc_macro::TokenStream,

@@ -25,4 +25,7 @@ mod manual {
 
     #[doc = include_str!("../../docs/auto-box.md")]
     struct AutoBox;
+
+    #[doc = include_str!("../../docs/compact.md")]
+    struct Compact;
 }

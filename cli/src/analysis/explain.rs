@@ -59,7 +59,10 @@ impl<'a> Advisor<'a> {
             states: states.collect(),
             chain: self.heaviest_chain(future),
             advice,
-            last_resort: is_stuck.then(|| self.box_the_cause(future)).flatten(),
+            last_resort: is_stuck
+                .then(|| self.auto_box(future))
+                .flatten()
+                .map(|it| it.remedy),
             unread: self.unread(),
         }
     }

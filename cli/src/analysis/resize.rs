@@ -127,14 +127,10 @@ impl<'a> Resized<'a> {
 
     pub(super) fn footprint(&self) -> Footprint {
         let aligns = self.slots.iter().map(|slot| slot.align);
-        let mut align = aligns.fold(self.future.align, u64::max);
-        let mut size = self.ends().map(|(_, end)| end).fold(1, u64::max);
-        if self.is_compact {
-            // The tag that says whether it runs.
-            align = align.max(self.pointer_size);
-            size += align;
-        }
-        let size = size.next_multiple_of(align);
+        let align = aligns.fold(self.future.align, u64::max);
+        let end = self.ends().map(|(_, end)| end).fold(1, u64::max);
+        // A compact future has a tag that says whether it runs.
+        let size = end.next_multiple_of(align) + if self.is_compact { align } else { 0 };
         Footprint { size, align }
     }
 }

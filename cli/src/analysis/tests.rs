@@ -143,6 +143,27 @@ fn a_plan_takes_free_edits_before_a_box_and_only_those_that_it_needs() {
 }
 
 #[test]
+fn a_plan_is_found_when_only_the_smallest_boxes_would_meet_the_limit() {
+    let mut program = Program::sample();
+    let tiny = program.add("tiny", &[&[Local("a", 7)]]);
+    let leaves = (0..40).map(|index| program.add(&format!("leaf{index}"), &[&[Local("a", 4000)]]));
+    let state: Vec<_> = leaves.chain([tiny]).map(Await).collect();
+    let main = program.add("main", &[&state]);
+    let goals = [Goal {
+        future: main,
+        limit: 8 + 41 * 8,
+    }];
+    let is_allowed = |remedy: &Remedy| remedy.owner().local() != "main";
+    assert_eq!(
+        Advisor::new(&program, &Editable)
+            .plan(&goals, &is_allowed)
+            .steps
+            .len(),
+        40
+    );
+}
+
+#[test]
 fn a_box_needs_always_once_other_edits_take_its_future_under_the_threshold() {
     let mut program = Program::sample();
     let leaf = program.add("leaf", &[&[Local("page", 4000)]]);

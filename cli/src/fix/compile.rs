@@ -21,6 +21,12 @@ struct Kind {
     code: String,
 }
 
+/// The build as a whole.
+const FAILURE: Kind = Kind {
+    file: String::new(),
+    code: String::new(),
+};
+
 impl Complaints {
     /// Checks in the user's own target directory, where the dependencies are likely to be fresh.
     pub(super) fn of(project: &Project) -> Result<Complaints> {
@@ -36,7 +42,7 @@ impl Complaints {
             .arg("--message-format=json")
             .env(library::BUDGETS_VARIABLE, library::BUDGETS_OFF);
         let output = cargo
-            .stderr(Stdio::piped())
+            .stderr(Stdio::inherit())
             .output()
             .context("cannot run cargo")?;
         ensure!(
@@ -72,15 +78,15 @@ impl Complaints {
             }
         }
         if !output.status.success() {
-            let kind = Kind {
-                file: String::new(),
-                code: String::new(),
-            };
             complaints
                 .0
-                .insert(kind, vec!["cargo check fails".to_owned()]);
+                .insert(FAILURE, vec!["cargo check fails".to_owned()]);
         }
         Ok(complaints)
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.0.contains_key(&FAILURE)
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -1,11 +1,11 @@
 //! Edits the sources until their futures are small enough.
 //!
-//! Every plan is made on the model of the unedited code, and replaces the plan before it. What a
-//! trial shows goes into the next: edits to leave out, and how far off each prediction was.
+//! Every plan is made on the model of the unedited code, and replaces the plan before it.
 
 mod compile;
 pub(crate) mod dependency;
 mod files;
+mod lessons;
 pub(crate) mod outcome;
 mod patch;
 mod summary;
@@ -15,21 +15,22 @@ mod trial;
 pub(crate) mod vcs;
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
 use self::dependency::Dependency;
-use self::outcome::{Outcome, Rejected};
+use self::lessons::Lessons;
+use self::outcome::{Mode, Outcome};
 use self::patch::Edit;
-use self::target::{FnKey, Target, largest_by_fn};
+use self::target::Target;
 use self::trial::{Culprit, Trial};
 use crate::analysis::advisor::Advisor;
-use crate::analysis::plan::{Goal, Plan, Step};
+use crate::analysis::plan::Plan;
 use crate::analysis::remedy::Remedy;
 use crate::collect::Project;
 use crate::measure::{Measurement, Measurer};
-use crate::model::{Future, Program};
+use crate::model::Program;
 use crate::workspace::Workspace;
 
 /// With the first. Once the target is met, more would only be for an edit less.
@@ -43,11 +44,7 @@ pub(crate) struct Fixer<'a> {
     advisor: Advisor<'a>,
     target: Target,
     may_allocate: bool,
-    /// By how many bytes each fn has come out larger than predicted, at worst.
-    errors: BTreeMap<FnKey, i64>,
-    /// Edits to make in their plainer form, and edits to leave out.
-    simplified: Vec<Remedy>,
-    rejected: Vec<Rejected>,
+    lessons: Lessons,
     without_boxes: RefCell<BTreeSet<Dependency>>,
     measurements: usize,
 }
@@ -80,9 +77,7 @@ impl<'a> Fixer<'a> {
             advisor: Advisor::new(program, workspace),
             target,
             may_allocate,
-            errors: BTreeMap::new(),
-            simplified: Vec::new(),
-            rejected: Vec::new(),
+            lessons: Lessons::default(),
             without_boxes: RefCell::default(),
             measurements: 1,
         }
@@ -113,7 +108,8 @@ impl<'a> Fixer<'a> {
         {
             tried.push(next.remedies());
             if let Err(Culprit { index, error }) = trial.apply(&next.edits)? {
-                self.reject(&next.plan.steps[index].remedy, Some(error));
+                self.lessons
+                    .reject(&next.plan.steps[index].remedy, Some(error));
                 failed_builds += 1;
             } else if let Some(verified) = self.verify(next, &measurer.measure()?)?
                 && verified.rank() < best.rank()
@@ -127,8 +123,11 @@ impl<'a> Fixer<'a> {
         } else {
             BTreeSet::new()
         };
+        let mode = Mode::Applied {
+            was_broken: trial.was_broken(),
+        };
         trial.keep(&best.attempt.edits)?;
-        Ok(self.outcome(best.attempt, best.summary, outcome::Mode::Applied, missing))
+        Ok(self.outcome(best.attempt, best.summary, mode, missing))
     }
 
     fn is_worth_trying(&self, next: &Attempt, best: &Verified) -> bool {
@@ -142,28 +141,13 @@ impl<'a> Fixer<'a> {
     }
 
     fn plan(&self) -> Attempt {
-        let goal = |future: &Future| {
-            let error = self.errors.get(&FnKey::of(future)).copied().unwrap_or(0);
-            Goal {
-                future: future.id,
-                limit: self.target.size.saturating_add_signed(-error),
-            }
-        };
-        let goals: Vec<_> = self
-            .target
-            .futures(self.advisor.program)
-            .into_iter()
-            .map(goal)
+        let futures = self.target.futures(self.advisor.program).into_iter();
+        let goals: Vec<_> = futures
+            .map(|it| self.lessons.goal(it, self.target.size))
             .collect();
         let mut plan = self.advisor.plan(&goals, &|remedy| self.is_allowed(remedy));
         for step in &mut plan.steps {
-            if self
-                .simplified
-                .iter()
-                .any(|it| it.is_same_edit(&step.remedy))
-            {
-                step.remedy = step.remedy.plainer().unwrap_or(step.remedy.clone());
-            }
+            self.lessons.simplify(&mut step.remedy);
         }
         let edits = plan
             .steps
@@ -177,11 +161,7 @@ impl<'a> Fixer<'a> {
     }
 
     fn is_allowed(&self, remedy: &Remedy) -> bool {
-        let is_rejected = self
-            .rejected
-            .iter()
-            .any(|it| it.remedy.is_same_edit(remedy));
-        if is_rejected || (remedy.allocates() && !self.may_allocate) {
+        if self.lessons.rules_out(remedy) || (remedy.allocates() && !self.may_allocate) {
             return false;
         }
         let Some(edit) = Edit::of(remedy, self.workspace).filter(|edit| !edit.file.is_read_only())
@@ -198,37 +178,12 @@ impl<'a> Fixer<'a> {
     /// Learns from a measurement. `None` if an edit in it did nothing.
     fn verify(&mut self, attempt: Attempt, measurement: &Measurement) -> Result<Option<Verified>> {
         self.measurements += 1;
-        let (before, after) = (self.advisor.program, &measurement.program);
-        let old = largest_by_fn(before.listed(), Future::returns);
-        let all = largest_by_fn(after.listed(), Future::returns);
-        // Another macro can swallow an attribute.
-        let is_idle = |step: &&Step| {
-            let needing = step.needed_by.iter().map(|id| FnKey::of(&before[*id]));
-            let mut sizes = needing.map(|key| old.get(&key).zip(all.get(&key)));
-            sizes.all(|sizes| sizes.is_some_and(|((_, old), (_, now))| now >= old))
-        };
-        let idle: Vec<_> = attempt
-            .plan
-            .steps
-            .iter()
-            .filter(is_idle)
-            .map(|step| &step.remedy)
-            .collect();
-        if !idle.is_empty() {
-            idle.into_iter()
-                .for_each(|remedy| self.reject(remedy, None));
+        let after = &measurement.program;
+        if !self
+            .lessons
+            .learn(&attempt.plan, self.advisor.program, after)
+        {
             return Ok(None);
-        }
-
-        let predicted = largest_by_fn(self.target.futures(before), |future| {
-            attempt.plan.predicted[&future.id]
-        });
-        for (key, (_, predicted)) in predicted {
-            if let Some((_, real)) = all.get(&key) {
-                let error = real.cast_signed() - predicted.cast_signed();
-                let known = self.errors.entry(key).or_insert(error);
-                *known = error.max(*known);
-            }
         }
         let workspace = Workspace::new(self.project, &measurement.setup)?;
         Ok(Some(Verified {
@@ -236,14 +191,6 @@ impl<'a> Fixer<'a> {
             excess: self.target.excess(after),
             summary: self.measured(&Advisor::new(after, &workspace)),
         }))
-    }
-
-    fn reject(&mut self, remedy: &Remedy, error: Option<String>) {
-        let remedy = remedy.clone();
-        match remedy.plainer() {
-            Some(_) => self.simplified.push(remedy),
-            None => self.rejected.push(Rejected { remedy, error }),
-        }
     }
 }
 

@@ -28,11 +28,12 @@ pub(crate) struct Outcome {
 }
 
 pub(crate) enum Mode {
-    Applied,
-    /// Nothing was written, and the sizes afterwards are predictions.
-    DryRun {
-        diff: String,
+    Applied {
+        /// Whether some target did not compile without the edits, so that they are untried there.
+        was_broken: bool,
     },
+    /// Nothing was written, and the sizes afterwards are predictions.
+    DryRun { diff: String },
 }
 
 pub(crate) struct Made {

@@ -85,7 +85,7 @@ impl Fixer<'_> {
                 && other.owner() == remedy.owner()
         };
         (self.may_allocate || !remedy.allocates())
-            && !self.rejected.iter().any(|it| is_like(&it.remedy))
+            && !self.lessons.rejected.iter().any(|it| is_like(&it.remedy))
     }
 
     pub(super) fn diff(&self, attempt: &Attempt) -> Result<Mode> {
@@ -137,7 +137,7 @@ impl Fixer<'_> {
             edits: made.collect(),
             sizes: sizes.sizes,
             left: sizes.left,
-            rejected: self.rejected,
+            rejected: self.lessons.rejected,
             undeclared,
             without_boxes: self.without_boxes.into_inner(),
             unread: unread.map(|future| future.name.clone()).collect(),

@@ -47,6 +47,10 @@ impl<'a> Trial<'a> {
         Ok(Err(Culprit { index: good, error }))
     }
 
+    pub(super) fn was_broken(&self) -> bool {
+        self.before.as_ref().is_some_and(Complaints::has_failed)
+    }
+
     pub(super) fn keep(self, edits: &[Edit]) -> Result<()> {
         self.files.keep(&patches(edits)?)
     }

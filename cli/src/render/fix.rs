@@ -93,7 +93,7 @@ fn sizes(outcome: &Outcome, names: &Names) -> Vec<String> {
         return Vec::new();
     }
     let after = match outcome.mode {
-        Mode::Applied => "after",
+        Mode::Applied { .. } => "after",
         Mode::DryRun { .. } => "predicted",
     };
     let header = ["before", after, ""]
@@ -168,9 +168,12 @@ pub(super) fn notes(program: &Program, outcome: &Outcome) -> Vec<String> {
                 library::PACKAGE
             )
         });
+    let was_broken = matches!(outcome.mode, Mode::Applied { was_broken: true });
+    let untried = was_broken.then(|| "`cargo check --all-targets` fails without the edits too, so they are untried in the targets that fail".to_owned());
     let unread = remedy::unread(outcome.unread.iter(), names);
     rejected
         .chain(without_boxes)
+        .chain(untried)
         .chain(unread)
         .chain(undeclared)
         .collect()
@@ -191,7 +194,7 @@ fn verdict(outcome: &Outcome) -> String {
     let were_over = count(outcome.sizes.len(), "fn");
     let done = match outcome.mode {
         _ if outcome.edits.is_empty() => "Nothing was changed".to_owned(),
-        Mode::Applied => format!("Made {edits}"),
+        Mode::Applied { .. } => format!("Made {edits}"),
         Mode::DryRun { .. } => format!("Nothing was changed; with {edits}"),
     };
     match outcome.still_over() {

@@ -125,7 +125,7 @@ pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
             format!("Wrap {} in {placed} in `{wrapper}`.", calls(sites))
         }
         Remedy::Heap(it) if it.is_array() => format!(
-            "Move {} of {owner} to the heap with `vec![..]`: `Box::new([..])` would build it on the stack first.",
+            "Move {} of {owner} to the heap with `vec![..]`, which does not build it on the stack first.",
             value(it)
         ),
         Remedy::Heap(it) => format!("Move {} of {owner} to the heap, in a `Box`.", value(it)),

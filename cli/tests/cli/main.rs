@@ -6,6 +6,7 @@
 mod advice;
 mod building;
 mod explain;
+mod fix;
 mod guard;
 mod macros;
 mod project;

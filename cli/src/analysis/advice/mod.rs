@@ -1,8 +1,8 @@
 //! What to change to make one future smaller, in the order in which an expert would try it.
 
 mod boxes;
+mod values;
 
-use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
 
 use super::advisor::Advisor;
@@ -18,8 +18,6 @@ const SMALLEST_SHARE: u64 = 20;
 /// Advice that saves less than one part in this many goes last.
 const MINOR_SHARE: u64 = 10;
 const MOST_ADVICE: usize = 4;
-/// Of each future's values, only so many are tried alone.
-const MOST_VALUES: usize = 12;
 
 pub(crate) struct Advice {
     /// Several if none would do much without the others.
@@ -85,16 +83,6 @@ impl Advisor<'_> {
                     .min_by_key(|it| it.predicted)
             })
         })
-    }
-
-    /// The box that takes most of `future` off its callers: on the fn that its bytes come from.
-    pub(crate) fn box_the_cause(&self, future: &Future) -> Option<Remedy> {
-        let inner = Case::new(self, future).boxes().into_iter();
-        let mut causes = inner.filter(|it| explains(it.saves, future.size));
-        let cause = causes
-            .next()
-            .and_then(|it| it.candidates.into_iter().next());
-        Some(cause.or_else(|| self.auto_box(future))?.remedy)
     }
 }
 
@@ -182,37 +170,8 @@ impl<'a> Case<'a> {
         choices.collect()
     }
 
-    fn values(&mut self) -> Vec<Choice> {
-        let advisor = self.advisor;
-        let mut choices = self.alone(advisor.borrows(self.target));
-        for future in self.own(&self.heavy().futures) {
-            let locals = advisor.for_locals(future);
-            let largest = locals.iter().take(MOST_VALUES).cloned();
-            let alone = self.alone(largest.chain(advisor.boxed_arguments(future)));
-            let (paid, mut scopes): (Vec<_>, Vec<_>) =
-                alone.into_iter().partition(|it| it.cost != Cost::Nothing);
-            let all = locals.into_iter().filter(|it| !it.remedy.allocates());
-            if let Some(all) = self
-                .choice(all.collect())
-                .filter(|all| all.is_much_better_than(&scopes))
-            {
-                scopes = vec![all];
-            }
-            choices.extend(scopes.into_iter().chain(paid));
-        }
-        choices
-    }
-
-    /// One piece for all the fns that need it, as each wrapper doubles what the others have saved.
-    fn compacts(&mut self) -> Option<Choice> {
-        let mut futures = self.own(&self.inside);
-        let mut definitions = HashSet::new();
-        futures.sort_by_key(|future| Reverse(future.size));
-        futures.retain(|future| definitions.insert(future.definition()));
-        let mut all: Vec<_> = futures
-            .into_iter()
-            .filter_map(|it| self.advisor.compact(it))
-            .collect();
+    /// `all` without those that add little to the others. The last are the first to go.
+    fn those_that_matter(&mut self, mut all: Vec<Candidate>) -> Option<Choice> {
         all.reverse();
         let (target, least) = (self.target.id, self.predict(&all));
         let enough = least + SMALLEST_VALUE.max(least / SMALLEST_SHARE);
@@ -220,12 +179,7 @@ impl<'a> Case<'a> {
         let kept = self
             .forecast
             .sift(&changes, |_, without| without.size(target) >= enough);
-        let kept = kept
-            .into_iter()
-            .rev()
-            .map(|index| all[index].clone())
-            .collect();
-        self.choice(kept)
+        self.choice(kept.into_iter().rev().map(|at| all[at].clone()).collect())
     }
 
     fn advice(&self, choice: Choice) -> Advice {

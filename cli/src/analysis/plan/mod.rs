@@ -1,10 +1,12 @@
 //! Chooses attributes and boxes that bring futures under their limits: with the fewest allocations
 //! on the common path, then the fewest boxes, then the fewest edits.
 
+mod price;
 mod search;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
+use self::price::Price;
 use self::search::Search;
 use super::advisor::Advisor;
 use super::forecast::Forecast;
@@ -46,14 +48,6 @@ pub(crate) struct Step {
     pub needed_by: Vec<FutureId>,
 }
 
-/// What makes one plan better than another, the weightiest first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Price {
-    allocations: u64,
-    boxes: usize,
-    edits: usize,
-}
-
 impl Goal {
     fn excess(&self, forecast: &Forecast) -> u64 {
         forecast.returns(self.future).saturating_sub(self.limit)
@@ -74,7 +68,7 @@ impl Advisor<'_> {
         boxes.retain(|it| is_allowed(&it.remedy));
         settle_for_less(&mut watched, compacts.iter().chain(&boxes), &mut forecast);
 
-        let (chosen, price) = Search::new(self, &watched, &boxes, &compacts).run();
+        let (chosen, price) = Search::new(self, &mut watched, &boxes, &compacts).run();
         let mut needed_by = Vec::new();
         let changes: Vec<_> = chosen.iter().map(|it| &it.changes).collect();
         forecast.sift(&changes, |_, without| {

@@ -7,11 +7,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Goal, Price};
+use super::Goal;
+use super::price::{Price, Priced, Pricer, Rank};
 use crate::analysis::advisor::Advisor;
 use crate::analysis::forecast::Forecast;
 use crate::analysis::remedy::Candidate;
-use crate::analysis::routes::Count;
 use crate::model::FutureId;
 
 /// How many edits to try out on the model in all, and on one set of boxes taken out. These bound
@@ -20,20 +20,15 @@ const EFFORT: usize = 60_000;
 const EFFORT_AT_A_TIME: usize = 1500;
 const MOST_PAIRED: usize = 40;
 
-/// What an allocation weighs on a goal's common path. On that of another fn it weighs one.
-const ON_A_GOAL: u64 = 2;
-/// How many turns a loop is taken to make.
-const TURNS: u64 = 8;
-
-pub(super) struct Search<'a> {
+pub(super) struct Search<'a, 'g> {
     advisor: &'a Advisor<'a>,
     /// Innermost first.
-    goals: &'a [Goal],
+    goals: &'g mut [Goal],
     boxes: Vec<Priced<'a>>,
     compacts: &'a [Candidate],
     /// The boxes that change each future.
     touching: HashMap<FutureId, Vec<usize>>,
-    everything: BTreeSet<FutureId>,
+    pricer: Pricer<'a>,
     /// With all of `compacts` and the boxes `taken`.
     forecast: Forecast<'a>,
     /// Without any edits.
@@ -44,56 +39,21 @@ pub(super) struct Search<'a> {
     spent: usize,
 }
 
-struct Priced<'a> {
-    candidate: &'a Candidate,
-    allocations: u64,
-    /// The goals that can reach it.
-    goals: BTreeSet<FutureId>,
-    /// Among equals: the fewest goals that allocate on every call, then the cause of the most.
-    preference: (usize, Reverse<usize>),
-}
-
 #[derive(Clone)]
 struct Solution {
     boxes: Vec<usize>,
     compacts: Vec<usize>,
-    rank: (Price, usize, Reverse<usize>),
+    rank: Rank,
 }
 
-fn weight(count: Count) -> u64 {
-    let turns = count.in_loops.saturating_mul(TURNS);
-    // Capped, so that no sum overflows.
-    turns.saturating_add(count.outside).min(u32::MAX.into()) * ON_A_GOAL
-}
-
-impl<'a> Search<'a> {
+impl<'a, 'g> Search<'a, 'g> {
     pub(super) fn new(
         advisor: &'a Advisor<'a>,
-        goals: &'a [Goal],
+        goals: &'g mut [Goal],
         boxes: &'a [Candidate],
         compacts: &'a [Candidate],
     ) -> Self {
-        let everything = advisor.program.futures.iter().map(|it| it.id).collect();
-        let ids: BTreeSet<_> = goals.iter().map(|goal| goal.future).collect();
-        let priced = |candidate: &'a Candidate| {
-            let counts = advisor.allocations([candidate], &everything);
-            let weights = counts.iter().map(|(id, count)| match ids.contains(id) {
-                true => weight(*count),
-                false => u64::from(*count != Count::NONE && advisor.holders[id.0].is_empty()),
-            });
-            let goals: BTreeSet<_> = counts
-                .keys()
-                .filter(|id| ids.contains(id))
-                .copied()
-                .collect();
-            let paying = goals.iter().filter(|id| counts[id] != Count::NONE).count();
-            Priced {
-                candidate,
-                allocations: weights.max().unwrap_or(0),
-                preference: (paying, Reverse(counts.len())),
-                goals,
-            }
-        };
+        let pricer = Pricer::new(advisor, goals);
         let mut touching = HashMap::<_, Vec<_>>::new();
         for (index, candidate) in boxes.iter().enumerate() {
             for (id, _) in &candidate.changes {
@@ -106,10 +66,10 @@ impl<'a> Search<'a> {
             advisor,
             goals,
             is_ruled_out: vec![false; boxes.len()],
-            boxes: boxes.iter().map(priced).collect(),
+            boxes: boxes.iter().map(|it| pricer.price(it)).collect(),
             compacts,
             touching,
-            everything,
+            pricer,
             forecast,
             plain: Forecast::new(advisor.program),
             taken: Vec::new(),
@@ -131,7 +91,7 @@ impl<'a> Search<'a> {
             if !has_improved {
                 let boxes = best.boxes.iter().map(|index| self.boxes[*index].candidate);
                 let compacts = best.compacts.iter().map(|index| &self.compacts[*index]);
-                return (boxes.chain(compacts).collect(), best.rank.0);
+                return (boxes.chain(compacts).collect(), best.rank.price);
             }
         }
         Default::default()
@@ -174,14 +134,16 @@ impl<'a> Search<'a> {
 
     /// Adds boxes to those taken until all the goals are met, in each way that may beat the best.
     fn complete(&mut self, limit: usize) {
-        let Some(goal) = self
-            .goals
-            .iter()
-            .find(|goal| goal.excess(&self.forecast) > 0)
-        else {
+        let is_over = |goal: &Goal| goal.excess(&self.forecast) > 0;
+        let Some(at) = self.goals.iter().position(is_over) else {
             return self.consider();
         };
-        let options = self.options(goal);
+        let options = self.options(self.goals[at]);
+        if options.is_empty() && self.best.is_none() {
+            // Only boxes of a few bytes are left. The first plan must come without backtracking.
+            self.goals[at].limit = self.forecast.returns(self.goals[at].future);
+            return self.complete(limit);
+        }
         let mut tried = Vec::new();
         for index in options {
             if self.best.is_some() && self.spent >= limit {
@@ -206,12 +168,12 @@ impl<'a> Search<'a> {
         let boxes = self.taken.iter().chain([&index]);
         let allocations = boxes.map(|index| self.boxes[*index].allocations).sum();
         let at_least = (allocations, self.taken.len() + 1);
-        let best = self.best.as_ref().map(|best| best.rank.0);
+        let best = self.best.as_ref().map(|best| best.rank.price);
         best.is_none_or(|best| at_least <= (best.allocations, best.boxes))
     }
 
     /// The boxes of which `goal` needs at least one, the most promising first.
-    fn options(&mut self, goal: &Goal) -> Vec<usize> {
+    fn options(&mut self, goal: Goal) -> Vec<usize> {
         let heavy = self
             .forecast
             .heavy_in(goal.future, 2 * self.advisor.program.pointer_size);
@@ -256,7 +218,7 @@ impl<'a> Search<'a> {
 
     /// Keeps the boxes taken, without the edits that turn out needless, if they are the best yet.
     fn consider(&mut self) {
-        let goals = self.goals;
+        let goals = &*self.goals;
         let is_needed = |_, without: &Forecast| goals.iter().any(|goal| goal.excess(without) > 0);
         let mut taken = self.taken.clone();
         taken.sort_by_key(|index| Reverse(self.boxes[*index].allocations));
@@ -268,28 +230,8 @@ impl<'a> Search<'a> {
         let mut boxes: Vec<usize> = boxes.iter().map(|at| taken[*at]).collect();
         boxes.sort_unstable();
 
-        // A box on each arm of a branch is rare, but all of them together are not.
-        let priced = boxes.iter().map(|index| &self.boxes[*index]);
-        let rare = priced.clone().filter(|it| it.allocations < ON_A_GOAL);
-        let counts = self
-            .advisor
-            .allocations(rare.map(|it| it.candidate), &self.everything);
-        let together = goals
-            .iter()
-            .filter_map(|goal| counts.get(&goal.future).copied())
-            .max();
-        let price = Price {
-            allocations: priced.clone().map(|it| it.allocations).sum::<u64>()
-                + together.map_or(0, weight),
-            boxes: boxes.len(),
-            edits: kept.len(),
-        };
-        let paying = priced.clone().map(|it| it.preference.0).sum();
-        let rank = (
-            price,
-            paying,
-            Reverse(priced.map(|it| it.preference.1.0).sum()),
-        );
+        let priced: Vec<_> = boxes.iter().map(|index| &self.boxes[*index]).collect();
+        let rank = self.pricer.rank(&priced, kept.len());
         if self.best.as_ref().is_none_or(|best| rank < best.rank) {
             let compacts = compacts.iter().map(|at| at - taken.len()).collect();
             self.best = Some(Solution {

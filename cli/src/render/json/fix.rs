@@ -32,7 +32,7 @@ pub(crate) fn outcome(program: &Program, outcome: &Outcome) -> Value {
         merge(details, place(left.location.as_ref()))
     });
     let diff = match &outcome.mode {
-        Mode::Applied => None,
+        Mode::Applied { .. } => None,
         Mode::DryRun { diff } => Some(diff),
     };
     json!({

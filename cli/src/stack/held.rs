@@ -22,7 +22,9 @@ impl<'a> Sizes<'a> {
         let kept = program.futures.iter().flat_map(|future| &future.slots);
         let inside = kept.filter_map(|slot| {
             let futures = slot.futures.iter().map(|id| &program[*id]);
-            Some((slot.size, futures.max_by_key(|future| future.size)?))
+            let bytes: u64 = futures.clone().map(|future| future.size).sum();
+            let largest = futures.max_by_key(|future| future.size)?;
+            (bytes > slot.size / 2).then_some((slot.size, largest))
         });
         Sizes {
             exactly,

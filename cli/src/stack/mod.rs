@@ -1,23 +1,18 @@
 //! How much stack a program needs, and which frames take it.
 //!
-//! [`ir`] condenses each crate's generated code into [`code`], and `graph` joins the crates.
-//! `direct` follows calls by name, and `indirect` and `heaviest` those through `pointers`.
-//! [`survey`] does so from each of the `roots`, and gives the types below. [`limit`] guards them.
+//! [`ir`] condenses each crate's generated code into [`code`]. [`survey()`] finds the `roots` in it,
+//! follows their `calls`, and gives the types below. [`limit`] guards those, and [`advice`] cures.
 
 pub(crate) mod advice;
+mod calls;
 pub(crate) mod code;
 pub(crate) mod complete;
-mod direct;
 pub(crate) mod filling;
-mod graph;
-mod heaviest;
 mod held;
-mod indirect;
 pub(crate) mod ir;
 pub(crate) mod limit;
 pub(crate) mod lookup;
 mod names;
-mod pointers;
 mod roots;
 mod survey;
 

@@ -1,6 +1,6 @@
 //! From a mangled symbol to the name that the user wrote.
 
-use super::graph::{Origin, What};
+use super::calls::node::{Origin, What};
 use crate::link::hidden::item_as_written;
 use crate::name::{Form, Name};
 use crate::ty::{Path, Segment, Type};

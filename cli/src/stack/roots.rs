@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::RootKind;
+use super::calls::graph::{Graph, Id};
+use super::calls::node::{Defined, What};
 use super::code::Symbol;
-use super::graph::{Defined, Graph, Id, What};
 use super::names::{self, Written};
 use crate::collect::code::{Crate, Role};
 use crate::model::Location;

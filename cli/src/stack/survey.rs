@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
-use super::direct::{Cycle, Direct};
-use super::graph::{Defined, Graph, Id};
-use super::heaviest::Need;
-use super::indirect::Reaches;
+use super::calls::direct::Direct;
+use super::calls::doubts::Cycle;
+use super::calls::graph::{Graph, Id};
+use super::calls::heaviest::Need;
+use super::calls::indirect::Reaches;
+use super::calls::node::Defined;
 use super::roots::{Body, Roots, Starts};
 use super::{Frame, Gap, Recursion, Root, RootKind, Slot, Step, code, names};
 use crate::collect::code::{Crate, Role};

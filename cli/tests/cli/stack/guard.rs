@@ -125,6 +125,20 @@ fn recursion_through_the_users_fns_fails_unless_excepted() {
 }
 
 #[test]
+fn a_method_with_the_signature_of_poll_is_not_taken_for_it() {
+    let project = program(
+        "trait Log { fn enabled(&self, level: &u8) -> bool; }
+        impl Log for () { fn enabled(&self, _: &u8) -> bool { true } }
+        fn log(logger: &dyn Log) { logger.enabled(&1); }
+        fn main() {
+            let body = pin!(async { under::<100_000>(|| { log(black_box(&())); 1 }); });
+            block_on::<Pin<&mut dyn Future<Output = ()>>>(body);
+        }",
+    );
+    assert_eq!(bytes(&project.root(&["main", "--max=128KiB"])) / 1000, 100);
+}
+
+#[test]
 fn code_that_cannot_be_measured_fails() {
     let source = r#"
         unsafe extern "C" { safe fn decompress(level: u8) -> u64; }

@@ -3,28 +3,29 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use super::direct::{Cycle, Doubts, Stop};
+use super::doubts::{Cycle, Doubts};
 use super::graph::{Id, components};
+use super::group::Stop;
 
 /// A node without a waypoint only leads on to others, by edges without a stop.
 type Ways = DiGraph<Option<Waypoint>, Option<Stop>>;
 
 #[derive(Clone, Copy)]
-pub(super) struct Waypoint {
+pub(crate) struct Waypoint {
     pub function: Id,
     /// Where the way ends, if it follows no more pointers.
     pub deepest: Stop,
     pub doubts: Doubts,
 }
 
-pub(super) struct Need {
+pub(crate) struct Need {
     pub bytes: u64,
     pub stretches: Vec<Stretch>,
     pub doubts: Doubts,
 }
 
 /// Calls by name, from a fn that a pointer leads to.
-pub(super) struct Stretch {
+pub(crate) struct Stretch {
     pub from: Id,
     pub to: Id,
     /// The bytes of a level, if a cycle goes through its start.
@@ -32,7 +33,7 @@ pub(super) struct Stretch {
 }
 
 /// As with calls by name, the fns of a cycle count as a group, and each of them once.
-pub(super) struct Heaviest {
+pub(crate) struct Heaviest {
     ways: Ways,
     groups: Groups,
     exits: Vec<Exit>,
@@ -60,7 +61,7 @@ struct Exit {
 }
 
 impl Heaviest {
-    pub(super) fn new(ways: Ways) -> Heaviest {
+    pub(crate) fn new(ways: Ways) -> Heaviest {
         let mut heaviest = Heaviest {
             groups: Groups::new(&ways),
             exits: Vec::new(),
@@ -105,7 +106,7 @@ impl Heaviest {
         Exit { doubts, ..best }
     }
 
-    pub(super) fn need(&self, start: NodeIndex) -> Need {
+    pub(crate) fn need(&self, start: NodeIndex) -> Need {
         let exit_of = |node: NodeIndex| &self.exits[self.groups.of[node.index()]];
         let mut stretches = Vec::new();
         for entry in std::iter::successors(Some(start), |node| exit_of(*node).to) {

@@ -6,47 +6,27 @@ use indexmap::IndexSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::code::{Code, DROP_GLUE, Function, Item, Line, Source, Symbol};
+use super::node::{Defined, Scope, What};
 use super::pointers::Target;
 use crate::collect::code::{Crate, Role};
-use crate::model::Location;
+use crate::stack::code::{Code, Item, Symbol};
 
 /// In the names of the standard library's fns that print a panic. Only link-time optimisation
 /// reveals them, and they would add the 150 KiB of a backtrace to every path.
 const PANIC_REPORTS: [&str; 3] = ["panic_with_hook", "backtrace_rs", "BacktraceLock"];
 
-pub(super) type Id = NodeIndex;
+pub(crate) type Id = NodeIndex;
 
 /// An edge is a call by name, or leads to a constant that holds pointers.
-pub(super) type Calls<'a> = DiGraph<Node<'a>, ()>;
+pub(crate) type Calls<'a> = DiGraph<Node<'a>, ()>;
 
-pub(super) struct Node<'a> {
+pub(crate) struct Node<'a> {
     pub what: What<'a>,
     /// The fns whose address it has.
     pub pointers: Vec<(Id, Target)>,
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum What<'a> {
-    Function(Defined<'a>),
-    Constant,
-    /// A fn of the standard library or in another language, by its mangled name.
-    Precompiled(&'a str),
-}
-
-/// A fn, with the code that its words and symbols belong to.
-#[derive(Clone, Copy)]
-pub(super) struct Defined<'a> {
-    pub function: &'a Function,
-    pub code: &'a Code,
-    scope: Scope,
-}
-
-/// An index into [`Graph::scopes`].
-#[derive(Clone, Copy, Eq, Hash, PartialEq)]
-pub(super) struct Scope(usize);
-
-pub(super) struct Graph<'a> {
+pub(crate) struct Graph<'a> {
     pub calls: Calls<'a>,
     crates: &'a [Crate],
     /// Each crate's code, and then its code with all futures, if that is apart.
@@ -61,7 +41,7 @@ pub(super) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     /// A graph without nodes.
-    pub(super) fn new(crates: &'a [Crate]) -> Self {
+    pub(crate) fn new(crates: &'a [Crate]) -> Self {
         let as_built = crates.iter().map(|krate| &krate.compiled.code);
         let apart = crates
             .iter()
@@ -89,7 +69,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The fns in `code`, each with its symbol.
-    pub(super) fn functions(
+    pub(crate) fn functions(
         &self,
         code: &'a Code,
     ) -> impl Iterator<Item = (Symbol, Defined<'a>)> + use<'a> {
@@ -111,7 +91,7 @@ impl<'a> Graph<'a> {
     }
 
     /// Adds a fn and all that it leads to.
-    pub(super) fn add(&mut self, symbol: Symbol, defined: Defined) -> Option<Id> {
+    pub(crate) fn add(&mut self, symbol: Symbol, defined: Defined) -> Option<Id> {
         let added = self.node(defined.scope, symbol);
         while let Some((id, scope, item)) = self.unlinked.pop() {
             for symbol in &item.calls {
@@ -192,25 +172,25 @@ impl<'a> Graph<'a> {
     }
 
     /// What `symbol` means in a fn that is in the graph.
-    pub(super) fn resolve(&self, symbol: Symbol, from: Defined) -> Option<Id> {
+    pub(crate) fn resolve(&self, symbol: Symbol, from: Defined) -> Option<Id> {
         self.ids.get(&self.key(from.scope, symbol)).copied()
     }
 
-    pub(super) fn defined(&self, id: Id) -> Option<Defined<'a>> {
+    pub(crate) fn defined(&self, id: Id) -> Option<Defined<'a>> {
         match self.calls[id].what {
             What::Function(defined) => Some(defined),
             _ => None,
         }
     }
 
-    pub(super) fn frame(&self, id: Id) -> u64 {
+    pub(crate) fn frame(&self, id: Id) -> u64 {
         self.defined(id)
             .and_then(|it| it.function.frame)
             .unwrap_or(0)
     }
 
     /// All that `starts` call or get a pointer to, in the order in which it is found.
-    pub(super) fn reachable(&self, starts: impl Iterator<Item = Id>) -> IndexSet<Id> {
+    pub(crate) fn reachable(&self, starts: impl Iterator<Item = Id>) -> IndexSet<Id> {
         let mut found = IndexSet::from_iter(starts);
         let mut visited = 0;
         while let Some(&id) = found.get_index(visited) {
@@ -221,7 +201,7 @@ impl<'a> Graph<'a> {
         found
     }
 
-    pub(super) fn own_crates(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+    pub(crate) fn own_crates(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let own = self.crates.iter().filter(|krate| krate.is_own);
         own.map(|krate| &*krate.name)
     }
@@ -229,7 +209,7 @@ impl<'a> Graph<'a> {
 
 /// The sets of nodes that all lead to each other, each after those that it leads to, and for each
 /// node the index of its set.
-pub(super) fn components<N, E>(graph: &DiGraph<N, E>) -> (Vec<Vec<NodeIndex>>, Vec<usize>) {
+pub(crate) fn components<N, E>(graph: &DiGraph<N, E>) -> (Vec<Vec<NodeIndex>>, Vec<usize>) {
     let components = kosaraju_scc(graph);
     let mut indices = vec![0; graph.node_count()];
     for (index, members) in components.iter().enumerate() {
@@ -238,62 +218,4 @@ pub(super) fn components<N, E>(graph: &DiGraph<N, E>) -> (Vec<Vec<NodeIndex>>, V
             .for_each(|node| indices[node.index()] = index);
     }
     (components, indices)
-}
-
-impl<'a> What<'a> {
-    pub(super) fn mangled(self) -> Option<&'a str> {
-        match self {
-            What::Function(defined) => Some(&defined.function.mangled),
-            What::Constant => None,
-            What::Precompiled(mangled) => Some(mangled),
-        }
-    }
-}
-
-/// Where some code is written.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Origin<'a> {
-    pub krate: &'a str,
-    /// The fn's last name.
-    pub name: &'a str,
-}
-
-impl Origin<'_> {
-    pub(super) fn is_async(&self) -> bool {
-        self.name.starts_with("{async_") || self.name.starts_with("{synthetic")
-    }
-
-    pub(super) fn is_std(&self) -> bool {
-        ["core", "alloc", "std"].contains(&self.krate)
-    }
-
-    pub(super) fn is_drop_glue(&self) -> bool {
-        DROP_GLUE.contains(&self.name)
-    }
-}
-
-impl<'a> Defined<'a> {
-    pub(super) fn origin(self) -> Origin<'a> {
-        self.origin_of(self.function.source.as_ref())
-    }
-
-    pub(super) fn origin_of(self, source: Option<&Source>) -> Origin<'a> {
-        let origin = source.map(|source| Origin {
-            krate: self.code.word(source.krate),
-            name: self.code.word(source.name),
-        });
-        origin.unwrap_or_default()
-    }
-
-    pub(super) fn location(self) -> Option<Location> {
-        let line = self.function.source.as_ref()?.line;
-        (line.number > 0).then(|| self.locate(line))
-    }
-
-    pub(super) fn locate(self, line: Line) -> Location {
-        Location {
-            file: self.code.word(line.file).into(),
-            line: line.number as usize,
-        }
-    }
 }

@@ -2,8 +2,8 @@
 //!
 //! The two must agree in signature, in their place in a vtable, and in what they are for.
 
-use super::code::{IndirectCall, Signature, Table};
-use super::graph::{Defined, Origin, What};
+use super::node::{Defined, Origin, What};
+use crate::stack::code::{IndirectCall, Signature, Table};
 
 /// A crate that runs tasks through a table of fn pointers, all much alike in signature.
 struct Executor {
@@ -46,7 +46,7 @@ const BLOCKING_TASK: &str = "BlockingTask";
 
 /// A fn as a pointer leads to it, or the fns that a call may reach.
 #[derive(Clone, Copy, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(super) struct Target {
+pub(crate) struct Target {
     /// `None` for a precompiled fn.
     pub signature: Option<Signature>,
     pub purpose: Purpose,
@@ -55,7 +55,7 @@ pub(super) struct Target {
 }
 
 #[derive(Clone, Copy, Eq, Hash, Ord, PartialEq, PartialOrd)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     /// A plain fn pointer.
     Function,
     /// Dropping a `dyn` value.
@@ -75,7 +75,7 @@ pub(super) enum Purpose {
 
 impl Target {
     /// What a pointer to `what` may be for.
-    pub(super) fn of_pointer(what: What, table: Table) -> Vec<Target> {
+    pub(crate) fn of_pointer(what: What, table: Table) -> Vec<Target> {
         let (origin, signature) = match what {
             What::Function(defined) => (defined.origin(), Some(defined.function.signature)),
             _ => Default::default(),
@@ -113,14 +113,14 @@ impl Target {
     }
 
     /// What `call` may reach, the likeliest first.
-    pub(super) fn of_call(call: &IndirectCall, caller: Defined) -> Vec<Target> {
+    pub(crate) fn of_call(call: &IndirectCall, caller: Defined) -> Vec<Target> {
         let origin = caller.origin_of(call.source.as_ref());
         let is_std = origin.is_std();
         let in_vtable: &[Purpose] = match origin.name {
             _ if call.offset == Some(0) && call.is_virtual => &[Purpose::Drop],
             _ if origin.is_drop_glue() => &[Purpose::Drop],
             name if is_std && name.starts_with("poll") => &[Purpose::Poll],
-            _ if is_std => &[Purpose::Method],
+            _ if is_std || origin.is_async() => &[Purpose::Method],
             _ => &[Purpose::Method, Purpose::Poll],
         };
         let target = |purpose, offset| Target {
@@ -147,18 +147,18 @@ impl Target {
     }
 
     /// Sorts before all that it admits.
-    pub(super) fn anywhere(self) -> Target {
+    pub(crate) fn anywhere(self) -> Target {
         Target {
             offset: None,
             ..self
         }
     }
 
-    pub(super) fn with_purpose(self, purpose: Purpose) -> Target {
+    pub(crate) fn with_purpose(self, purpose: Purpose) -> Target {
         Target { purpose, ..self }
     }
 
-    pub(super) fn admits(&self, other: &Target) -> bool {
+    pub(crate) fn admits(&self, other: &Target) -> bool {
         (self.signature, self.purpose) == (other.signature, other.purpose)
             && self
                 .offset
@@ -168,13 +168,13 @@ impl Target {
 
 /// Which of tokio's runtimes some code sets up. Its `block_on` has the code for all of them.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Runtimes {
+pub(crate) struct Runtimes {
     has_workers: bool,
     has_local_tasks: bool,
 }
 
 impl Runtimes {
-    pub(super) fn set_up_by(function: Defined) -> Runtimes {
+    pub(crate) fn set_up_by(function: Defined) -> Runtimes {
         let Origin { krate, name } = function.origin();
         let is_local =
             || name == "new_current_thread" || function.function.mangled.contains("8LocalSet");
@@ -184,13 +184,13 @@ impl Runtimes {
         }
     }
 
-    pub(super) fn add(&mut self, other: Runtimes) {
+    pub(crate) fn add(&mut self, other: Runtimes) {
         self.has_workers |= other.has_workers;
         self.has_local_tasks |= other.has_local_tasks;
     }
 
     /// Whether its tasks all run on other threads.
-    pub(super) fn has_only_workers(self) -> bool {
+    pub(crate) fn has_only_workers(self) -> bool {
         self.has_workers && !self.has_local_tasks
     }
 }

@@ -8,8 +8,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::direct::{Direct, Doubts, Reach, Stop};
+use super::direct::{Direct, Reach};
+use super::doubts::Doubts;
 use super::graph::{Graph, Id};
+use super::group::Stop;
 use super::heaviest::{Heaviest, Need, Waypoint};
 use super::pointers::{Purpose, Target};
 
@@ -35,11 +37,11 @@ impl Place {
     }
 }
 
-/// An edge has no stretch if it leaves a place that is not a fn.
+/// An edge has no stop if it leaves a place that is not a fn.
 type Places = DiGraph<Place, Option<Stop>>;
 
 /// What all programs share.
-pub(super) struct Reaches<'a> {
+pub(crate) struct Reaches<'a> {
     pub graph: &'a Graph<'a>,
     pub direct: Direct<'a>,
     pub known: HashMap<Id, Reach>,
@@ -49,7 +51,7 @@ pub(super) struct Reaches<'a> {
 
 impl Reaches<'_> {
     /// What each of `starts` needs, if together they make all the pointers that there are.
-    pub(super) fn needs(&mut self, starts: &[Id]) -> Vec<Need> {
+    pub(crate) fn needs(&mut self, starts: &[Id]) -> Vec<Need> {
         let program = Program::link(self, starts);
         let waypoint = |_, place: &Place| program.waypoint(*place);
         let heaviest = Heaviest::new(program.places.map(waypoint, |_, stop| *stop));
@@ -174,7 +176,8 @@ impl<'a> Program<'a> {
             let own = made.iter().filter(|(target, _)| call.admits(target));
             let before = calls.len();
             calls.extend(own.map(|(target, id)| (Place::of(*id, target.purpose), *stop)));
-            let is_open = calls.len() == before || self.reaches.are_open.contains(&id);
+            let is_open =
+                (calls.len() == before && !stop.is_guess) || self.reaches.are_open.contains(&id);
             let is_whole = match call.purpose {
                 Purpose::Poll | Purpose::Method if !is_open => continue,
                 Purpose::Poll | Purpose::Task => true,

@@ -11,13 +11,13 @@ const ENFORCED: bool = match option_env!("FUTURE_SIZE_BUDGETS") {
 };
 
 /// Panics if `size` is over `budget`. `function` is the fn's path, or empty for an expression.
-/// `query` finds it for `cargo future-size explain`; if that is empty, the fn's name must do.
+/// `advice` says what to do; if that is empty, general advice is given.
 #[track_caller] // Keeps this crate's frames out of the compiler's error.
-pub const fn check(size: usize, budget: usize, function: &str, query: &str) {
+pub const fn check(size: usize, budget: usize, function: &str, advice: &str) {
     if ENFORCED && size > budget {
         panic!(
             "{}",
-            Message::overrun(size, budget, function, query).as_str()
+            Message::overrun(size, budget, function, advice).as_str()
         );
     }
 }
@@ -34,8 +34,8 @@ pub struct Checked<F>(PhantomData<fn(F) -> F>);
 impl<F> Checked<F> {
     /// Panics as [`check`] does.
     #[track_caller]
-    pub const fn new(budget: usize, function: &str, query: &str) -> Self {
-        check(size_of::<F>(), budget, function, query);
+    pub const fn new(budget: usize, function: &str, advice: &str) -> Self {
+        check(size_of::<F>(), budget, function, advice);
         Self(PhantomData)
     }
 

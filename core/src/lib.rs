@@ -25,10 +25,8 @@ pub use future_size_macros::auto_box;
 #[cfg(not(feature = "alloc"))]
 pub use future_size_macros::auto_box_without_alloc as auto_box;
 pub use future_size_macros::{compact, size_budget};
-#[cfg(feature = "std")]
-pub use heap::clear_thread_cache;
 #[cfg(feature = "alloc")]
-pub use heap::{Boxed, boxed};
+pub use heap::{Boxed, boxed, clear_thread_cache};
 pub use measure::{ReturnsFuture, size_of_future};
 
 /// What generated code calls. Not public API.

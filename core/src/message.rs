@@ -9,7 +9,7 @@ pub(crate) struct Message {
 }
 
 impl Message {
-    pub(crate) const fn overrun(size: usize, budget: usize, function: &str, query: &str) -> Self {
+    pub(crate) const fn overrun(size: usize, budget: usize, function: &str, advice: &str) -> Self {
         let mut message = Self {
             bytes: [0; 2 * LONGEST_PATH + 256],
             len: 0,
@@ -27,17 +27,14 @@ impl Message {
         message.push_number(size - budget);
         message.push(b" over its budget of ");
         message.push_number(budget);
-        if function.is_empty() {
-            message
-                .push(b"; shrink it, wrap it in `future_size::boxed`, or run `cargo future-size`");
+        message.push(b"; shrink it, ");
+        if !advice.is_empty() {
+            message.push(shortened(advice.as_bytes()));
+        } else if function.is_empty() {
+            message.push(b"wrap it in `future_size::boxed`, or run `cargo future-size`");
         } else {
-            message.push(
-                b"; shrink it, add #[compact] or #[auto_box], or run `cargo future-size explain ",
-            );
-            message.push(shortened(match query.as_bytes() {
-                [] => last_name(function),
-                query => query,
-            }));
+            message.push(b"add #[compact] or #[auto_box], or run `cargo future-size explain ");
+            message.push(shortened(last_name(function)));
             message.push(b"`");
         }
         message

@@ -4,6 +4,7 @@ use syn::{Error, Result};
 
 use crate::model::{Boxing, Form, Function, Kind, Wishes};
 use crate::site::Site;
+use crate::tokens::is_written;
 
 pub(crate) fn validate(
     function: &Function,
@@ -17,7 +18,7 @@ pub(crate) fn validate(
     if form == Form::Plain {
         return match function.is_bystander(site.was_async) {
             true => Ok(()),
-            false => Err(no_future(function, kind)),
+            false => Err(no_future(function, site, kind)),
         };
     }
     let changes_signature =
@@ -60,10 +61,15 @@ pub(crate) fn why_not_boxed(function: &Function, form: Form, boxing: &Boxing) ->
     }
 }
 
-fn no_future(function: &Function, kind: Kind) -> Error {
-    let problem = format!(
-        "`#[{kind}]` needs an `async fn`, or a fn that returns `impl Future`, not a box; if another \
-         macro has removed `async`, put `#[{kind}]` above that macro"
-    );
+fn no_future(function: &Function, site: &Site, kind: Kind) -> Error {
+    let problem = match site.was_async || !is_written(&function.sig.ident) {
+        true => {
+            format!("another macro has taken the future away: put `#[{kind}]` above that macro")
+        }
+        false => format!(
+            "`#[{kind}]` needs an `async fn`, or a fn that returns `impl Future`: add `async`, or \
+             return the future as `impl Future` and not in a box"
+        ),
+    };
     Error::new(function.sig.fn_token.span, problem)
 }

@@ -50,6 +50,7 @@ fn without_std_nothing_is_cached() {
             let held = LIVE.load(Relaxed) - start;
             drop(future);
             let kept = LIVE.load(Relaxed) - start;
+            future_size::clear_thread_cache();
             print!(\"{held} {kept}\");
         }
         ",

@@ -211,22 +211,13 @@ impl Cache {
     }
 }
 
-/// Frees the memory that the calling thread has kept from dropped boxes, at most 256 KiB.
-///
-/// A thread does this by itself when it ends. Call it before a leak check, since a heap profiler
-/// counts that memory as live, or when a worker goes idle. Boxing goes on working afterwards.
-///
-/// ```
-/// drop(future_size::boxed(|| async {}));
-/// future_size::clear_thread_cache();
-/// ```
-pub fn clear_thread_cache() {
+pub(super) fn clear() {
     let _ = CACHE.try_with(|cache| cache.bins.iter().for_each(|bin| cache.empty(bin)));
 }
 
 impl Drop for Closer {
     fn drop(&mut self) {
-        clear_thread_cache();
+        clear();
         let _ = CACHE.try_with(|cache| cache.room.set(0));
     }
 }

@@ -7,6 +7,19 @@ mod cache;
 mod inline;
 
 pub use boxed::{Boxed, always, boxed, pin_box};
-#[cfg(feature = "std")]
-pub use cache::clear_thread_cache;
 pub use inline::Inline;
+
+/// Frees the memory that the calling thread has kept from dropped boxes, at most 256 KiB. Without
+/// the `std` feature none is kept.
+///
+/// A thread does this by itself when it ends. Call it before a leak check, since a heap profiler
+/// counts that memory as live, or when a worker goes idle. Boxing goes on working afterwards.
+///
+/// ```
+/// drop(future_size::boxed(|| async {}));
+/// future_size::clear_thread_cache();
+/// ```
+pub fn clear_thread_cache() {
+    #[cfg(feature = "std")]
+    cache::clear();
+}

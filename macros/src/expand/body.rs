@@ -64,7 +64,7 @@ fn tail(cx: &Context) -> TokenStream {
 /// A block's first `return` sets its output, so that later ones and the tail coerce to it.
 fn output_hint(cx: &Context) -> Option<TokenStream> {
     let span = output_span(cx.function);
-    let private = cx.runtime.private(span);
+    let private = cx.wishes.runtime.private(span);
     let value = match cx.function.output() {
         _ if infers_output(cx) => quote_spanned!(span=> __future_size_output.value()),
         Some(output) if is_never(output) || cx.function.has_opaque_output() => return None,

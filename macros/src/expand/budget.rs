@@ -5,15 +5,29 @@ use quote::quote_spanned;
 use syn::parse_quote_spanned;
 
 use super::Context;
-use crate::model::Function;
+use crate::model::{Form, Function};
 use crate::plan::Timing;
 use crate::tokens::trees;
 
 /// A const expression that fails if `size` is over the budget.
 pub(super) fn check(cx: &Context, size: &TokenStream) -> Option<TokenStream> {
     let (private, budget) = (&cx.private, cx.budget?);
-    let (name, query) = (&cx.site.name, query(cx));
-    Some(quote_spanned!(cx.span=> #private::check(#size, #budget, #name, #query)))
+    let (name, advice) = (&cx.site.name, advice(cx));
+    Some(quote_spanned!(cx.span=> #private::check(#size, #budget, #name, #advice)))
+}
+
+/// Names only the attributes that the fn lacks and can take.
+fn advice(cx: &Context) -> String {
+    let form = cx.function.declared_form();
+    let can_compact = form == Form::Async && !cx.wishes.is_compact;
+    let can_box = !matches!(form, Form::ReturnsStream | Form::Boxed) && cx.wishes.boxing.is_none();
+    let cures = match (can_compact, can_box) {
+        (true, true) => "add #[compact] or #[auto_box], ",
+        (true, false) => "add #[compact], ",
+        (false, true) => "add #[auto_box], ",
+        (false, false) => "",
+    };
+    format!("{cures}or run `cargo future-size explain {}`", query(cx))
 }
 
 /// The argument with which `cargo future-size explain` finds this fn and no other, for a shell.
@@ -68,9 +82,9 @@ pub(super) fn checked(cx: &Context, future: TokenStream) -> TokenStream {
     let Some(budget) = cx.budget else {
         return future;
     };
-    let (private, name, query) = (&cx.private, &cx.site.name, query(cx));
+    let (private, name, advice) = (&cx.private, &cx.site.name, advice(cx));
     quote_spanned! {cx.span=>
-        if false { const { #private::Checked::new(#budget, #name, #query) }.stand_in() } else { #future }
+        if false { const { #private::Checked::new(#budget, #name, #advice) }.stand_in() } else { #future }
     }
 }
 

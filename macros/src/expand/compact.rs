@@ -2,7 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote_spanned};
-use syn::parse_quote_spanned;
+use syn::visit_mut::VisitMut;
+use syn::{CapturedParam, Ident, PreciseCapture, parse_quote_spanned};
 
 use super::signature::{parameter_names, replacing};
 use super::{Context, block};
@@ -49,16 +50,29 @@ pub(super) fn carried(cx: &Context) -> impl Iterator<Item = TokenStream> {
 
 /// A fn that returns the compact future, and is generic over the choice to stage.
 pub(super) fn as_twin(cx: &Context) -> Function {
-    // The budget is checked on the twin as a whole.
+    struct CaptureChoice(Ident);
+
+    impl VisitMut for CaptureChoice {
+        // A `use<..>` must list every type parameter.
+        fn visit_precise_capture_mut(&mut self, list: &mut PreciseCapture) {
+            list.params.push(CapturedParam::Ident(self.0.clone()));
+        }
+    }
+
+    let (private, choice) = (&cx.private, Ident::new("__FutureSizeChoice", cx.span));
+    let mut generic = cx.function.clone();
+    generic
+        .sig
+        .generics
+        .params
+        .push(parse_quote_spanned!(cx.span=> #choice: #private::Choice));
+    CaptureChoice(choice).visit_return_type_mut(&mut generic.sig.output);
     let cx = &Context {
+        function: &generic,
         budget: None,
         ..cx.clone()
     };
-    let mut twin = replacing(cx, block::statements(cx, None, Timing::Check));
-    let private = &cx.private;
-    let parameter = parse_quote_spanned!(cx.span=> __FutureSizeChoice: #private::Choice);
-    twin.sig.generics.params.push(parameter);
-    twin
+    replacing(cx, block::statements(cx, None, Timing::Check))
 }
 
 /// The type that picks the smaller of the twin's two forms, and any items that it needs.

@@ -4,7 +4,7 @@ use proc_macro2::{Group, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote_spanned};
 use syn::{Receiver, ReceiverKind, Safety, Token};
 
-use crate::model::{Function, Runtime, Wishes};
+use crate::model::{Function, Wishes};
 use crate::plan::Staging;
 use crate::scan::with_self_renamed;
 use crate::site::Site;
@@ -17,7 +17,8 @@ const LARGEST_ARITY: usize = 16;
 pub(super) struct Context<'a> {
     pub(super) function: &'a Function,
     pub(super) site: &'a Site,
-    pub(super) runtime: &'a Runtime,
+    pub(super) wishes: &'a Wishes,
+    /// The budget, unless it is checked further out.
     pub(super) budget: Option<&'a TokenStream>,
     pub(super) staging: Option<Staging>,
     /// The body with another name for a by-value `self`, if that is staged like any argument.
@@ -41,7 +42,7 @@ impl<'a> Context<'a> {
         Self {
             function,
             site,
-            runtime: &wishes.runtime,
+            wishes,
             budget: wishes.budget.as_ref(),
             staging,
             renamed_body: stages_self.then(|| with_self_renamed(function)).flatten(),

@@ -156,3 +156,14 @@ fn a_trait_may_have_bounds_beyond_its_supertraits() {
     }
     assert_eq!(block_on(1.handle(true)), 2);
 }
+
+#[test]
+fn an_output_may_list_what_it_captures() {
+    annotated! {
+        async fn letters<'a>(text: &'a str, _: &u8, _owned: String) -> impl Iterator<Item = char> + use<'a> {
+            text.chars()
+        }
+    }
+    let letters = block_on(letters("ab", &u8::default(), String::new()));
+    assert_eq!(letters.count(), 2);
+}

@@ -45,7 +45,7 @@ fn boxed_elsewhere() -> ::core::pin::Pin<Box<dyn Future<Output = ()>>> {
     Box::pin(Client::run())
 }
 
-//~ not a box
+//~ not in a box
 #[size_budget(64)]
 fn boxed() -> std::pin::Pin<Box<dyn Future<Output = ()>>> {
     Box::pin(async {})

@@ -12,6 +12,12 @@ impl Client {
     pub async fn get(self, _: [u8; 100]) {}
 }
 
+//~ shrink it, or run `cargo future-size explain cured@
+#[future_size::compact]
+#[future_size::auto_box(always)]
+#[size_budget(1)]
+pub async fn cured() {}
+
 async fn send<T>(_: T) {}
 
 //~ run `cargo future-size explain send`

@@ -151,7 +151,8 @@ pub(super) fn parse_layout(dump: &str) -> Option<(Vec<Saved>, Vec<Vec<usize>>)> 
     let lists = lines.take_while(|line| !line.starts_with('}'));
     let awaits = lists.skip(FIRST_AWAIT_VARIANT).map(|line| {
         let (list, _) = line.split_once(": [")?.1.split_once(']')?;
-        let index = |name: &str| name.strip_prefix("_s")?.parse().ok();
+        // Rust 1.88 calls them `_0`, and later ones `_s0`.
+        let index = |name: &str| name.strip_prefix('_')?.trim_start_matches('s').parse().ok();
         let names = list.split_terminator(", ");
         names
             .map(|name| index(name).filter(|index| *index < saved.len()))

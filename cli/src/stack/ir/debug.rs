@@ -87,13 +87,15 @@ impl<'a> Debug<'a> {
             self.scopes(function).filter_map(name).last()?,
         );
         let (name, arguments) = name.split_once('<').unwrap_or((name, ""));
-        let dropped = arguments.split_once("::").map(|(krate, _)| krate);
+        let dropped = arguments
+            .split_once("::")
+            .and_then(|(start, _)| start.rsplit('<').next());
         let is_glue = krate == "core" && DROP_GLUE.contains(&name);
         let krate = dropped.filter(|_| is_glue).unwrap_or(krate);
         let file = self.file(function)?;
         Some(Source {
             krate: self.word(&unescape(krate)),
-            name: self.word(&unescape(name)),
+            name: self.word(&portable(&unescape(name))),
             line: Line {
                 file: self.word(&file),
                 number: self.field(function, " line: ").unwrap_or(0) as u32,
@@ -125,6 +127,14 @@ impl<'a> Debug<'a> {
     fn word(&mut self, text: &str) -> Word {
         let known = self.words.get_index_of(text);
         Word(known.unwrap_or_else(|| self.words.insert_full(text.to_owned()).0) as u32)
+    }
+}
+
+/// For Microsoft's debuggers, `{async_fn#0}` is spelt `async_fn$0`.
+fn portable(name: &str) -> String {
+    match name.split_once('$') {
+        Some((kind, index)) => format!("{{{kind}#{index}}}"),
+        None => name.to_owned(),
     }
 }
 

@@ -72,7 +72,7 @@ const FIRMWARE: &str = r#"
 fn assert_firmware_is_measured(flags: &[&str]) {
     let project = Project::new();
     project
-        .package(".", "app", "")
+        .package(".", "app", "[profile.dev]\npanic = 'abort'")
         .write("src/main.rs", FIRMWARE);
     let mut command = project.future_size(&[&["stack", "main", "--format=json"], flags].concat());
     let root = &expect(command.env("RUSTC_BOOTSTRAP", "1"), 0).json()["roots"][0];
@@ -82,12 +82,14 @@ fn assert_firmware_is_measured(flags: &[&str]) {
 
 #[test]
 #[ignore = "needs the standard library for wasm32-unknown-unknown"]
-fn another_target_is_measured() {
+fn the_stack_is_that_of_the_target() {
     assert_firmware_is_measured(&["--target=wasm32-unknown-unknown"]);
 }
 
 #[test]
 #[ignore = "needs rust-src"]
-fn a_cortex_m_is_measured_with_core_from_rust_src() {
-    assert_firmware_is_measured(&["--target=thumbv7em-none-eabihf", "-Zbuild-std=core"]);
+fn cortex_m_and_windows_are_measured_with_core_from_rust_src() {
+    for target in ["thumbv7em-none-eabihf", "x86_64-pc-windows-msvc"] {
+        assert_firmware_is_measured(&["--target", target, "-Zbuild-std=core"]);
+    }
 }

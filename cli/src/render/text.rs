@@ -69,7 +69,7 @@ pub(super) fn place(location: Option<&Location>) -> String {
         Some(from_index.components().skip(1).collect::<PathBuf>())
     });
     let is_sysroot = |folder: &&Path| {
-        folder.is_absolute() && folder.ends_with("library") && file.contains("rustc")
+        folder.is_absolute() && folder.ends_with("library") && file.contains("rust")
     };
     let inside = inside.or_else(|| {
         Some(

@@ -32,7 +32,7 @@ pub(crate) struct Root {
     pub bytes: u64,
     /// The heaviest path, outermost frame first.
     pub path: Vec<Step>,
-    /// Whether that path is not on the root's own stack, but in a thread or task that it starts.
+    /// Whether that path starts not at the root, but in a thread, task or callback that it sets up.
     pub is_elsewhere: bool,
     /// The heaviest cycle through the user's code on any path.
     pub recursion: Option<Recursion>,

@@ -114,9 +114,12 @@ impl Crate {
             Some(_) => Role::Binary,
             None => Role::Library,
         };
+        // With `-Zbuild-std` the standard library is a path dependency too.
+        let id = &artifact.package_id.repr;
+        let is_local = id.starts_with("path+") && !id.contains("/rustlib/src/");
         Crate {
             name: artifact.target.name.replace('-', "_"),
-            is_own: package.is_some() || artifact.package_id.repr.starts_with("path+"),
+            is_own: package.is_some() || is_local,
             package,
             role,
             compiled,

@@ -49,7 +49,7 @@ pub(super) fn render(root: &Root, names: &Names) -> Vec<String> {
     let (rows, indent) = (table(1, rows), " ".repeat(widest + 6));
 
     let elsewhere = if root.is_elsewhere {
-        ", in a thread or task that it starts"
+        ", in a thread, task or callback that it sets up"
     } else {
         ""
     };

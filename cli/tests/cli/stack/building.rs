@@ -77,6 +77,7 @@ fn assert_firmware_is_measured(flags: &[&str]) {
     let mut command = project.future_size(&[&["stack", "main", "--format=json"], flags].concat());
     let root = &expect(command.env("RUSTC_BOOTSTRAP", "1"), 0).json()["roots"][0];
     assert!((3000..3500).contains(&bytes(root)), "{root:#}");
+    assert_eq!(root["recursive"], false);
     assert_eq!(largest_frame(root)["name"], "app::sample");
 }
 

@@ -171,5 +171,5 @@ fn a_thread_has_a_stack_of_its_own() {
     assert!((300_000..310_000).contains(&bytes(&root)), "{root:#}");
     project
         .run(&["stack", "main"], 0)
-        .says(&["in a thread or task that it starts"]);
+        .says(&["in a thread, task or callback that it sets up"]);
 }

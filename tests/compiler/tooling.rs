@@ -181,9 +181,14 @@ fn clippy_finds_the_users_lints_and_no_others() {
     // These key on `async fn`, or on what it returns.
     let kept = |mut lints: Vec<String>| {
         lints.retain(|lint| {
-            !["`# Errors`", "unneeded `return`", "already marked"]
-                .iter()
-                .any(|text| lint.contains(text))
+            ![
+                "`# Errors`",
+                "unneeded `return`",
+                "unused `async`",
+                "already marked",
+            ]
+            .iter()
+            .any(|text| lint.contains(text))
         });
         lints
     };

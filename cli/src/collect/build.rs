@@ -7,6 +7,7 @@ use anyhow::{Result, bail};
 use cargo_metadata::Artifact;
 
 use super::output::{Contents, Output};
+use super::project::OUR_DIRECTORY;
 use super::selection::{LeftOut, kind_of};
 use super::{Project, Toolchain};
 use crate::name::TargetKind;
@@ -53,7 +54,7 @@ impl Build {
     fn check(project: &Project, toolchain: &Toolchain) -> Result<(Build, Vec<PathBuf>)> {
         let directory = project.target_directory()?;
         let artifacts = project.compile(project.args.build("check"), &directory, toolchain)?;
-        let for_target = Path::new(super::project::OUR_DIRECTORY).join(&toolchain.target);
+        let for_target = Path::new(OUR_DIRECTORY).join(&toolchain.target);
         let selected = project.selected()?;
         let built: HashSet<_> = artifacts.iter().map(|it| &it.target).collect();
         let mut build = Build {

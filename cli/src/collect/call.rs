@@ -7,6 +7,8 @@ use std::process::Command;
 
 use tempfile::{NamedTempFile, TempPath};
 
+use super::flags::with_path;
+
 pub(super) struct Call {
     /// The compiler, or the user's wrapper with the compiler as the first of `args`.
     pub program: OsString,
@@ -56,7 +58,7 @@ impl Call {
         let mut file = NamedTempFile::new()?;
         let lines: Vec<_> = flags.iter().map(|arg| arg.as_encoded_bytes()).collect();
         file.write_all(&lines.join(&b'\n'))?;
-        let argfile = super::flags::with_path("@", file.path());
+        let argfile = with_path("@", file.path());
         command.args(programs).arg(argfile);
         self.argfiles.borrow_mut().push(file.into_temp_path());
         Ok(command)

@@ -95,7 +95,8 @@ fn is_rust(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "rs")
 }
 
-/// A wrong no, as for generated code, costs only the source lines inside that dependency.
+/// A wrong no, as for generated code, costs source lines inside that dependency, and its futures
+/// count for nothing in a lower bound unless something instantiates them.
 fn has_async_code(folder: &Path) -> bool {
     let files = WalkDir::new(folder)
         .follow_links(true)

@@ -70,6 +70,11 @@ pub(super) fn rewrite(
         return args;
     }
     remove(&mut args, "--cap-lints", |_| true);
+    // We read the sources that the dumps name.
+    remove(&mut args, "--remap-path-prefix", |_| true);
+    remove(&mut args, "-Z", |option| {
+        option.starts_with("remap-cwd-prefix")
+    });
     args.extend(DESCRIBE.map(OsString::from));
     args.push(with_path("-Zdump-mir-dir=", &output.dump_directory()));
     if interest == Interest::Bodies {

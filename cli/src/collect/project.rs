@@ -49,10 +49,10 @@ impl<'a> Project<'a> {
             .target_dir
             .as_deref()
             .unwrap_or(configured);
-        let directory = std::path::absolute(users)?.join(OUR_DIRECTORY);
+        let users = std::path::absolute(users)?;
         if self.lock.get().is_none() {
-            fs_err::create_dir_all(&directory)?;
-            let file = fs_err::File::create(directory.join(".future-size-lock"))?.into_file();
+            fs_err::create_dir_all(&users)?;
+            let file = fs_err::File::create(users.join(".future-size-lock"))?.into_file();
             // Like cargo, go on where the file system has no locks.
             if let Err(fs4::TryLockError::WouldBlock) = FileExt::try_lock(&file) {
                 if !self.args.options.quiet {
@@ -62,7 +62,7 @@ impl<'a> Project<'a> {
             }
             self.lock.get_or_init(|| file);
         }
-        Ok(directory)
+        Ok(users.join(OUR_DIRECTORY))
     }
 }
 

@@ -42,12 +42,13 @@ impl Toolchain {
         let host = host.context("rustc does not name its host")?;
         let target = asked.as_deref().filter(|name| *name != "host-tuple");
         let target = target.unwrap_or(host);
-        let cfg = stdout_of(
-            Command::new(&rustc)
-                .args(["--print=cfg", "--target", target])
-                .args(is_file(target).then_some("-Zunstable-options")),
-        )
-        .with_context(|| format!("rustc does not know the target {target}"))?;
+        let mut print = Command::new(&rustc);
+        print.args(["--print=cfg", "--target", target]);
+        if is_file(target) {
+            print.arg("-Zunstable-options").env("RUSTC_BOOTSTRAP", "1");
+        }
+        let cfg = stdout_of(&mut print)
+            .with_context(|| format!("rustc does not know the target {target}"))?;
         let width = cfg
             .lines()
             .find_map(|line| line.strip_prefix("target_pointer_width="));

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::crates::CrateId;
 use super::futures::Draft;
 use super::placement::Placement;
 use super::sizes::Instance;
@@ -86,7 +87,7 @@ impl Linker<'_> {
     }
 
     /// `path` without the name of `krate` in front.
-    pub(super) fn inside(&self, krate: usize, path: &Path, printed: &Printed) -> Path {
+    pub(super) fn inside(&self, krate: CrateId, path: &Path, printed: &Printed) -> Path {
         let first = path.0.first().and_then(|first| first.name());
         let has_crate = krate != printed.krate && first == Some(&self.crates.all[krate].name);
         Path(path.0[usize::from(has_crate)..].to_vec())

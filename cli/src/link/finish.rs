@@ -63,6 +63,7 @@ fn name_inner_blocks(drafts: &mut [Draft]) {
         future,
         depth,
         is_public,
+        is_returned,
         ..
     } in drafts
     {
@@ -70,10 +71,10 @@ fn name_inner_blocks(drafts: &mut [Draft]) {
             future.name.form = Form::AsyncBlock;
             *is_public = false;
         }
-        // A block that is boxed is not what its fn returns.
+        // Any other block that is boxed is not what its fn returns.
         future
             .handle
-            .take_if(|_| !matches!(future.name.form, Form::Fn | Form::Returned));
+            .take_if(|_| !*is_returned && !matches!(future.name.form, Form::Fn | Form::Returned));
     }
 }
 

@@ -20,6 +20,8 @@ pub(super) struct Draft {
     pub body: String,
     pub is_public: bool,
     pub is_compact: bool,
+    /// Whether it is a block that a plain fn returns.
+    pub is_returned: bool,
 }
 
 #[derive(Default)]

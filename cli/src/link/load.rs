@@ -17,8 +17,8 @@ use crate::library::{BOXED_POINTERS, DYN_POINTERS};
 use crate::model::Location;
 use crate::parse::digest::Digest;
 use crate::parse::outline::{self, Outline};
+use crate::parse::scan::last_name;
 use crate::parse::source::Source;
-use crate::parse::ty_reader::last_name;
 use crate::ty::{Path, Piece, Type};
 
 pub(super) fn crates(units: &[Unit]) -> Crates {

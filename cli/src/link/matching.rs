@@ -97,7 +97,12 @@ impl<'a> Matcher<'a> {
             (modules.is_empty() || others.is_empty()).then_some(())?;
             self.found.renames += 1;
         }
-        self.found.likeness += others.iter().filter(|it| modules.contains(it)).count();
+        // From another crate, the first name is that of a crate.
+        let others = others
+            .get(usize::from(!self.is_same_crate)..)
+            .unwrap_or_default();
+        let shared = others.iter().filter(|it| modules.contains(it)).count();
+        self.found.likeness += shared + usize::from(modules == others);
         let merged = own
             .iter()
             .zip(given)
@@ -246,4 +251,12 @@ fn item_count(path: &Path) -> usize {
         _ => false,
     };
     path.0.len() - path.0.windows(2).take_while(|pair| is_module(pair)).count()
+}
+
+/// The candidates that share the highest rank.
+pub(super) fn highest<R: Ord + Copy, T>(ranked: impl Iterator<Item = (R, T)>) -> Vec<T> {
+    let all = Vec::from_iter(ranked);
+    let top = all.iter().map(|(rank, _)| *rank).max();
+    let best = all.into_iter().filter(|(rank, _)| Some(*rank) == top);
+    best.map(|(_, candidate)| candidate).collect()
 }

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use super::crates::{CrateId, Crates, Origins};
 use super::definition::Definition;
-use super::matching::{Match, Matcher, Parameters};
+use super::matching::{Match, Matcher, Parameters, highest};
 use super::sizes::Instance;
 use crate::ty::Path;
 
@@ -133,7 +133,7 @@ impl<'a> Definitions<'a> {
     ) -> Vec<Found> {
         let best_of = |candidates: &mut dyn Iterator<Item = &Rc<Definition>>| {
             let matches = candidates.filter_map(|it| matching(it, path, origins.viewer));
-            let mut all = Vec::from_iter(matches.filter(|it| accept(&it.definition, &it.matched)));
+            let accepted = matches.filter(|it| accept(&it.definition, &it.matched));
             let rank = |found: &Found| {
                 let is_named = origins.named.contains(&found.definition.krate);
                 (
@@ -142,8 +142,7 @@ impl<'a> Definitions<'a> {
                     found.matched.likeness,
                 )
             };
-            let highest = all.iter().map(rank).max();
-            all.retain(|found| Some(rank(found)) == highest);
+            let all = highest(accepted.map(|found| (rank(&found), found)));
             Some(all).filter(|all| !all.is_empty())
         };
         let (name, words) = (

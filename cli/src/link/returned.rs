@@ -12,8 +12,8 @@ use crate::library::{BOXED_POINTERS, DYN_POINTERS};
 use crate::model::{Handle, Location};
 use crate::name::Form;
 use crate::parse::digest::Signature;
+use crate::parse::scan::last_name;
 use crate::parse::source::{Function, Source};
-use crate::parse::ty_reader::last_name;
 use crate::ty::{Path, Piece, Segment, Type};
 
 impl Linker<'_> {
@@ -51,7 +51,7 @@ impl Linker<'_> {
     }
 
     /// What the fn returns, seen through any wrapper of ours.
-    fn returned(&self, signature: &Signature, printed: &Printed) -> Option<Value> {
+    fn returned(&mut self, signature: &Signature, printed: &Printed) -> Option<Value> {
         let span = &signature.span;
         let source = self.sources.get(&span.file);
         let name = hidden::variable_as_written(last_name(signature.path));
@@ -90,6 +90,16 @@ impl Linker<'_> {
             );
         }
         if self.is_own_block(&ty, signature, &source, printed) {
+            // The block's row stands for the fn.
+            let block = printed
+                .sizes
+                .stored_in(&ty)
+                .pop()
+                .filter(|_| function.is_some())?;
+            let draft = &mut self.futures.all[block.id.0];
+            draft.future.handle = draft.future.handle.or(handle);
+            draft.is_returned = true;
+            draft.is_public = function.is_some_and(|it| it.declaration.is_public);
             return None;
         }
         // Without a signature in the source, go by whether the type has a future in it.

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::crates::{CrateId, Crates, Origins};
 use super::futures::Draft;
 use super::generics::Item;
-use super::matching::{Matcher, Parameters};
+use super::matching::{Matcher, Parameters, highest};
 use super::value::{Value, fill_fields};
 use super::{Linker, Printed};
 use crate::model::Location;
 use crate::name::Form;
 use crate::parse::digest::Signature;
-use crate::parse::ty_reader::last_name;
-use crate::ty::{Piece, Segment, Type};
+use crate::parse::scan::last_name;
+use crate::ty::{Path, Piece, Segment, Type};
 
 const POLL: &str = "poll";
 const FUTURE: &str = "Future";
@@ -97,61 +98,68 @@ impl Linker<'_> {
     /// Adds `ty`, whose impl of the trait `of` has a `poll` that this crate instantiates.
     fn add_type(&mut self, ty: &Type, of: &Type, printed: &Printed) -> Option<()> {
         let (path, viewer) = (ty.as_path()?, printed.krate);
-        let mut origins = self.definitions.origins(viewer, path);
-        let selected = self.crates.selected_origins(&origins);
-        let namesakes = self
-            .future_types
-            .get(path.last_name()?)
-            .into_iter()
-            .flatten();
-        let matches = namesakes.filter_map(|value| {
-            let is_own = value.krate == viewer;
-            (is_own || selected.contains(&value.krate)).then_some(())?;
-            let (matched, ty) = Matcher::new(&value.parameters, is_own).types(&value.ty, ty)?;
-            Some((
-                value,
-                ty,
-                (
-                    is_own,
-                    origins.named.contains(&value.krate),
-                    matched.likeness,
-                ),
-            ))
-        });
-        let draft = match matches.max_by_key(|(.., rank)| *rank) {
+        let origins = self.definitions.origins(viewer, path);
+        let best = best_matches(&self.future_types, ty, &origins, self.crates);
+        let is_generic = |value: &Value| value.parameters.are_in(&value.ty);
+        let (mut draft, item) = match &best[..] {
             // One that is not generic has been measured in its own crate.
-            Some((value, ..)) if value.krate != viewer && !value.parameters.are_in(&value.ty) => {
-                return None;
+            [(value, _), ..] if value.krate != viewer && !is_generic(value) => return None,
+            [(value, merged)] => (value.draft(merged.as_path()?, 0), Some(*value)),
+            [(value, _), ..] => (self.unplaced(value.krate, path, printed), None),
+            [] if of.as_path()?.last_name()? != FUTURE => return None,
+            [] if origins.is_local && origins.named.is_empty() => {
+                (self.unplaced(viewer, path, printed), None)
             }
-            Some((value, merged, _)) => {
-                let size = printed.sizes.layout_of(ty)?.size;
-                self.generics
-                    .instantiate(value.item.clone(), size, value.krate != viewer);
-                value.draft(merged.as_path()?, size)
-            }
-            None => {
-                (of.as_path()?.last_name()? == FUTURE).then_some(())?;
-                // Only a generic type can be new here, under the name of a re-export.
-                let mut types = self.future_types.values().flatten();
-                let is_generic =
-                    |it: &Value| selected.contains(&it.krate) && it.parameters.are_in(&it.ty);
-                origins.is_local &= origins.named.is_empty();
-                (origins.is_local || (!path.arguments().is_empty() && types.any(is_generic)))
-                    .then_some(())?;
-                let krate = self.crates.fallback(&origins)?;
-                let mut draft = Draft::new(
-                    self.crates.owner(krate),
-                    &self.inside(krate, path, printed),
-                    Form::Type,
-                );
-                draft.future.size = printed.sizes.layout_of(ty)?.size;
-                draft
+            [] => {
+                // It may be a selected crate's generic type, under the name of a re-export.
+                let has_generic_type = |krate: &CrateId| {
+                    self.future_types
+                        .values()
+                        .flatten()
+                        .any(|it| it.krate == *krate && is_generic(it))
+                };
+                let selected = self.crates.selected_origins(&origins).into_iter();
+                let krate = selected
+                    .filter(|_| !path.arguments().is_empty())
+                    .find(has_generic_type)?;
+                (self.unplaced(krate, path, printed), None)
             }
         };
         let layout = printed.sizes.layout_of(ty)?;
+        if let Some(value) = item {
+            self.generics
+                .instantiate(value.item.clone(), layout.size, value.krate != viewer);
+        }
+        draft.future.size = layout.size;
         self.futures.add(draft, |future| {
             fill_fields(future, ty, layout, &printed.sizes)
         });
         Some(())
     }
+
+    fn unplaced(&self, krate: CrateId, path: &Path, printed: &Printed) -> Draft {
+        Draft::new(
+            self.crates.owner(krate),
+            &self.inside(krate, path, printed),
+            Form::Type,
+        )
+    }
+}
+
+/// The definitions that match `ty` equally well, each with `ty` as its own crate spells it.
+fn best_matches<'a>(
+    types: &'a FutureTypes,
+    ty: &Type,
+    origins: &Origins,
+    crates: &Crates,
+) -> Vec<(&'a Value, Type)> {
+    let namesakes = ty.as_path().and_then(|path| types.get(path.last_name()?));
+    let matches = namesakes.into_iter().flatten().filter_map(|value| {
+        let is_own = value.krate == origins.viewer;
+        (is_own || crates.can_be_in(origins, value.krate)).then_some(())?;
+        let (matched, ty) = Matcher::new(&value.parameters, is_own).types(&value.ty, ty)?;
+        let is_named = origins.named.contains(&value.krate);
+        Some(((is_own, is_named, matched.likeness), (value, ty)))
+    });
+    highest(matches)
 }

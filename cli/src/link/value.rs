@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::crates::CrateId;
 use super::futures::Draft;
 use super::generics::Item;
+use super::hidden;
 use super::matching::Parameters;
 use super::sizes::Sizes;
 use crate::model::{Future, FutureId, Handle, Location, Slot, SlotKind, State};
@@ -40,7 +41,7 @@ pub(super) fn fill_whole(future: &mut Future, ty: &Type, futures: Vec<FutureId>)
     let slot = Slot {
         name: "value".to_owned(),
         kind: SlotKind::Temporary,
-        ty: Some(super::hidden::type_as_written(ty)),
+        ty: Some(hidden::type_as_written(ty)),
         size: future.size,
         location: future.location.clone(),
         futures,

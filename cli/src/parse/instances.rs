@@ -1,6 +1,6 @@
 //! Reads the output of `-Zprint-mono-items`: the fns that a crate instantiates.
 
-use super::ty_reader::last_name;
+use super::scan::last_name;
 
 pub(super) const PREFIX: &str = "MONO_ITEM fn ";
 

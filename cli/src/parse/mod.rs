@@ -7,6 +7,7 @@ pub(crate) mod flow;
 pub(crate) mod instances;
 pub(crate) mod layouts;
 pub(crate) mod outline;
+pub(crate) mod scan;
 pub(crate) mod source;
 pub(crate) mod ty_reader;
 

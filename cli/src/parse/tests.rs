@@ -10,7 +10,8 @@ use crate::ty::Type;
 // What rustc 1.95 prints for `sample.rs` in that folder.
 const SIZES: &str = include_str!("../../tests/fixtures/compiler-output/sizes.txt");
 const DUMP: &str = include_str!("../../tests/fixtures/compiler-output/upload.mir");
-// And rustc 1.98.
+// And rustc 1.88 and 1.98.
+const OLDER_DUMP: &str = include_str!("../../tests/fixtures/compiler-output/upload-1.88.mir");
 const NEWER_DUMP: &str = include_str!("../../tests/fixtures/compiler-output/upload-1.98.mir");
 
 fn totals(text: &str) -> anyhow::Result<Vec<u64>> {
@@ -47,7 +48,7 @@ fn an_unknown_line_among_the_sizes_is_an_error() {
 
 #[test]
 fn a_dump_gives_saved_locals_their_names_types_and_lines() {
-    for dump in [DUMP, NEWER_DUMP] {
+    for dump in [OLDER_DUMP, DUMP, NEWER_DUMP] {
         let outline = outline::parse(dump).unwrap();
         assert_eq!(outline.path.to_string(), "upload::{closure#0}");
         assert_eq!(outline.awaits, [[0, 1, 2]]);
@@ -239,7 +240,7 @@ fn a_last_name_is_found_without_parsing() {
         "<A<u8> as B>::f::get<[u8; 1]>",
         "m::r#get#1",
     ] {
-        assert_eq!(super::ty_reader::last_name(path), "get", "{path}");
+        assert_eq!(super::scan::last_name(path), "get", "{path}");
     }
 }
 

@@ -51,7 +51,8 @@ fn each_fn_is_one_future_with_what_it_returns_and_what_it_boxes() {
 
 #[test]
 fn a_rewritten_fn_is_located_at_its_signature() {
-    for (name, line) in by_name(&PROJECT.json(&[]), "line") {
+    let lines = by_name(&PROJECT.json(&[]), "line").into_iter();
+    for (name, line) in lines.filter(|(name, _)| !name.ends_with("block}")) {
         let name = name.rsplit("::").next().unwrap().split('<').next().unwrap();
         let signature = SOURCE.lines().nth(line as usize - 1).unwrap();
         assert!(

@@ -46,6 +46,21 @@ impl Project {
         project
     }
 
+    /// The library `base`, and the library `user` that depends on it.
+    pub(crate) fn two_members(base: &str, user: &str) -> Project {
+        let project = Project::new();
+        project
+            .write(
+                "Cargo.toml",
+                "[workspace]\nresolver = '3'\nmembers = ['base', 'user']",
+            )
+            .package("base", "base", "")
+            .write("base/src/lib.rs", base)
+            .package("user", "user", "[dependencies]\nbase.path = '../base'")
+            .write("user/src/lib.rs", user);
+        project
+    }
+
     pub(crate) fn package(&self, directory: &str, name: &str, more: &str) -> &Project {
         let manifest = format!(
             "[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2024'\n\

@@ -7,7 +7,7 @@ use super::{Estimator, Subject};
 use crate::link::crates::CrateId;
 use crate::link::matching::{Match, Matcher, Parameters};
 use crate::model::FutureId;
-use crate::ty::{Path, Piece, Segment, Type, primitive_size};
+use crate::ty::{Path, Piece, Segment, Type, is_primitive, primitive_size};
 
 #[derive(Clone, PartialEq)]
 pub(super) struct Extent {
@@ -117,7 +117,7 @@ impl Estimator<'_, '_> {
 
     fn qualified_piece(&self, piece: &Piece, krate: CrateId) -> Option<Type> {
         let piece = match piece {
-            _ if piece.as_word().is_some_and(crate::ty::is_primitive) => return None,
+            _ if piece.as_word().is_some_and(is_primitive) => return None,
             Piece::Path(path) => Piece::Path(self.qualified(path, krate)),
             Piece::Coroutine(path) => Piece::Coroutine(self.qualified(path, krate)),
             _ => return None,

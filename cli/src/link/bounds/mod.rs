@@ -19,6 +19,7 @@ use super::value::{Value, fill_whole};
 use super::{Printed, hidden, load, slots};
 use crate::model::{FutureId, Location, Slot, SlotKind, State};
 use crate::parse::outline::Outline;
+use crate::parse::scan::last_name;
 use crate::ty::Type;
 
 /// With more sets of arguments than this, an item is bounded without them. The work stays linear.
@@ -70,7 +71,7 @@ impl<'a, 'd> Estimator<'a, 'd> {
     ) -> Self {
         let mut constructions: HashMap<_, Vec<_>> = HashMap::new();
         for (index, construction) in printed.digest.constructions.iter().enumerate() {
-            let name = crate::parse::ty_reader::last_name(construction.ty);
+            let name = last_name(construction.ty);
             constructions.entry(name).or_default().push(index);
         }
         Estimator {

@@ -96,18 +96,7 @@ fn a_path_can_have_braces() {
 
 #[test]
 fn runs_at_once_wait_for_each_other() {
-    let project = Project::new();
-    project
-        .write(
-            "Cargo.toml",
-            "[workspace]\nresolver = '3'\nmembers = ['base', 'user']",
-        )
-        .package("base", "base", "")
-        .package("user", "user", "[dependencies]\nbase.path = '../base'")
-        .write(
-            "user/src/lib.rs",
-            "pub async fn run() { base::run().await }",
-        );
+    let project = Project::two_members("", "pub async fn run() { base::run().await }");
     for round in 0..3 {
         project.write("base/src/lib.rs", &holder("run", 100 + round));
         thread::scope(|scope| {
@@ -166,4 +155,14 @@ fn a_type_that_doubles_with_each_layer_is_printed_in_bounded_room() {
     assert_eq!(measured.len(), 21, "{measured:?}");
     let printed = project.find_built(|name| name == "sizes.txt");
     assert!(printed.metadata().unwrap().len() < 50_000_000);
+}
+
+#[test]
+fn remapped_paths_change_nothing() {
+    let project = Project::library("pub fn now() -> impl Future { std::future::ready([0u8; 99]) }");
+    project.write(
+        ".cargo/config.toml",
+        "build.rustflags = ['--remap-path-prefix=src=/elsewhere']",
+    );
+    assert_eq!(project.sizes(&[]), sizes([("app::now", 100)]));
 }

@@ -184,24 +184,13 @@ fn a_bound_is_never_above_an_instantiation_and_most_are_near_the_smallest() {
 
 #[test]
 fn a_type_that_only_generic_code_uses_still_counts() {
-    let project = Project::new();
+    let base = "mod imp { pub struct Shared { pub bytes: [u8; 5000] } } pub use imp::*;";
     let user = "pub struct Given { pub bytes: [u8; 3000] }
         struct Built { bytes: [u8; 4000] }
         pub async fn given<T>(_: Given) {}
         pub async fn built<T>(bytes: &[u8; 4000]) { let it = Built { bytes: *bytes }; async {}.await; drop(Some(&it.bytes)) }
         pub async fn imported<T>(_: base::Shared) {}";
-    project
-        .write(
-            "Cargo.toml",
-            "[workspace]\nresolver = '3'\nmembers = ['base', 'user']",
-        )
-        .package("base", "base", "")
-        .write(
-            "base/src/lib.rs",
-            "mod imp { pub struct Shared { pub bytes: [u8; 5000] } } pub use imp::*;",
-        )
-        .package("user", "user", "[dependencies]\nbase.path = '../base'")
-        .write("user/src/lib.rs", user);
+    let project = Project::two_members(base, user);
     let report = project.json(&[]);
     let bounds = items(&report["unmeasured"]).iter();
     assert_eq!(

@@ -1,6 +1,6 @@
-//! No future escapes `check`, however it is named, wherever it is instantiated, and whatever it is.
+//! No future escapes `check`, however it is named and wherever it is instantiated.
 
-use crate::project::{Project, by_name, holder, items, line_of, names, sizes, text};
+use crate::project::{Project, by_name, holder, items, names, sizes, text};
 
 /// The body of an async fn that holds `bytes` across an await.
 fn holding(bytes: u64) -> String {
@@ -9,24 +9,9 @@ fn holding(bytes: u64) -> String {
     )
 }
 
-/// The library `base`, and the library `user` that depends on it.
-fn two_members(base: &str, user: &str) -> Project {
-    let project = Project::new();
-    project
-        .write(
-            "Cargo.toml",
-            "[workspace]\nresolver = '3'\nmembers = ['base', 'user']",
-        )
-        .package("base", "base", "")
-        .write("base/src/lib.rs", base)
-        .package("user", "user", "[dependencies]\nbase.path = '../base'")
-        .write("user/src/lib.rs", user);
-    project
-}
-
 /// The names of the futures over 4096 bytes, with which `check` must fail.
 #[track_caller]
-fn over_the_ceiling(project: &Project, args: &[&str]) -> Vec<String> {
+pub(super) fn over_the_ceiling(project: &Project, args: &[&str]) -> Vec<String> {
     let args = [&["check", "--max=4096", "--format=json"], args].concat();
     let result = project.run(&args, 1).json();
     let mut found = Vec::from_iter(names(&result["findings"]).into_iter().map(str::to_owned));
@@ -47,7 +32,7 @@ fn a_renamed_re_export_is_its_definitions() {
         holding(30000)
     );
     let calls = "drop(Box::pin(base::Client(1u8).get())); drop(Box::pin(base::load(1u16)));";
-    let project = two_members(&base, &format!("pub fn start() {{ {calls} }}"));
+    let project = Project::two_members(&base, &format!("pub fn start() {{ {calls} }}"));
     project.write("base/tests/it.rs", &format!("#[test] fn t() {{ {calls} }}"));
     for args in [&["--workspace"][..], &["-p=base", "--all-targets"]] {
         let expected = ["base::imp::ClientImpl<u8>::get", "base::imp::fetch<u16>"];
@@ -66,7 +51,7 @@ fn a_path_too_long_for_a_dump_is_measured_and_bounded() {
         holding(50000)
     );
     let user = format!("pub fn start() {{ drop(Box::pin(base::used_{long}(1u8))) }}");
-    let project = two_members(&base, &user);
+    let project = Project::two_members(&base, &user);
     let expected = [
         format!("base::unused_{long}<T>"),
         format!("base::used_{long}<u8>"),
@@ -78,7 +63,7 @@ fn a_path_too_long_for_a_dump_is_measured_and_bounded() {
 #[test]
 fn a_lost_or_damaged_dump_changes_no_verdict() {
     let base = format!("pub async fn get<T>(_: T) {}", holding(50000));
-    let project = two_members(&base, "pub fn start() { drop(Box::pin(base::get(1u8))) }");
+    let project = Project::two_members(&base, "pub fn start() { drop(Box::pin(base::get(1u8))) }");
     let before = project.json(&[]);
     let dump = || project.find_built(|name| name.starts_with("base.get"));
     let whole = std::fs::read(dump()).unwrap();
@@ -147,7 +132,7 @@ fn namesakes_are_compared_each_with_its_own_entry() {
 
 #[test]
 fn an_exception_covers_one_fn_of_one_target() {
-    let project = two_members("", "");
+    let project = Project::two_members("", "");
     let setup = holder("setup", 5000);
     project
         .write("base/tests/it.rs", &setup)
@@ -171,53 +156,6 @@ fn an_exception_covers_one_fn_of_one_target() {
     assert_eq!(over_the_ceiling(&project, &[]), ["app::run@lib"]);
 }
 
-const VALUES: &str = include_str!("../../fixtures/values.rs");
-
-#[test]
-fn future_types_and_returned_combinators_have_their_real_sizes() {
-    let project = Project::new();
-    project.package(".", "app", "").write("src/main.rs", VALUES);
-    for profile in [&[][..], &["--release"]] {
-        assert_eq!(project.sizes(profile), project.printed_sizes(profile));
-    }
-    let lines = by_name(&project.json(&[]), "line");
-    assert_eq!(lines["app::Large"], line_of(VALUES, "struct Large"));
-    assert_eq!(lines["app::Store::both"], line_of(VALUES, "fn both"));
-
-    let result = project
-        .run(&["check", "--max=16384", "--format=json"], 1)
-        .json();
-    assert_eq!(
-        names(&result["findings"])[..3],
-        ["app::Large", "app::Unused<T>", "app::four"]
-    );
-    let chain = &project.json(&["explain", "app::four"])["chain"];
-    assert_eq!(names(chain), ["app::four", "app::part"]);
-    assert_eq!(
-        project.json(&["explain", "Large"])["chain"][0]["holds"]["name"],
-        "buffer"
-    );
-}
-
-#[test]
-fn generic_values_are_measured_in_the_crates_that_use_them() {
-    let base = "mod imp {
-            pub struct Hold<T>(pub T);
-            impl<T> Future for Hold<T> {
-                type Output = ();
-                fn poll(self: std::pin::Pin<&mut Self>, _: &mut std::task::Context) -> std::task::Poll<()> { todo!() }
-            }
-        }
-        pub use imp::Hold as Keep;
-        pub fn now<T>(value: T) -> impl Future<Output = T> { std::future::ready(value) }";
-    let user = "pub fn start() -> [std::pin::Pin<Box<dyn Future<Output = ()>>>; 1] {
-        drop(Box::pin(base::now([0u8; 6000])));
-        [Box::pin(base::Keep([0u8; 5000]))]
-    }";
-    let found = over_the_ceiling(&two_members(base, user), &[]);
-    assert_eq!(found, ["base::Keep<[u8; 5000]>", "base::now<[u8; 6000]>"]);
-}
-
 #[test]
 fn each_impl_of_a_trait_has_its_own_line_in_another_crate() {
     let types = [
@@ -237,7 +175,7 @@ fn each_impl_of_a_trait_has_its_own_line_in_another_crate() {
         .zip(0..)
         .map(|(ty, at)| format!("pub fn f{at}(it: &{ty}) {{ drop(<{ty} as base::Go>::go(it)) }}"));
     let lines = by_name(
-        &two_members(&base, &String::from_iter(calls)).json(&[]),
+        &Project::two_members(&base, &String::from_iter(calls)).json(&[]),
         "line",
     );
     for (ty, line) in used.iter().zip(2..) {
@@ -252,7 +190,7 @@ fn a_module_named_like_a_dependency_is_the_users() {
         pub async fn both() {{ Box::pin(base::get(1u8)).await; ::base::get(1u16).await }}",
         holding(5000)
     );
-    let project = two_members("pub async fn get<T>(_: T) {}", &user);
+    let project = Project::two_members("pub async fn get<T>(_: T) {}", &user);
     assert_eq!(
         over_the_ceiling(&project, &["-p=user"]),
         ["user::base::get<u8>"]
@@ -290,38 +228,6 @@ fn a_chain_goes_into_a_future_that_a_closure_captured() {
         }";
     let chain = &Project::library(&source).json(&["explain", "top"])["chain"];
     assert_eq!(names(chain), ["app::top", "app::leaf"]);
-}
-
-#[test]
-fn public_keeps_only_what_callers_can_get() {
-    let project = Project::library(
-        "#![allow(warnings)]
-        pub async fn open() { async {}.await }
-        pub(crate) async fn inside() {}
-        async fn private() { let big = [0u8; 5000]; async {}.await; drop(&big) }
-        pub fn block() -> impl Future { async {} }
-        pub fn ready() -> impl Future { std::future::ready(1u8) }
-        fn hidden() -> impl Future { std::future::ready(1u8) }
-        pub async fn generic<T>() {}
-        async fn private_generic<T>() {}
-        trait Go { async fn go(); }
-        impl Go for u8 { async fn go() {} }",
-    );
-    let report = project.json(&["--public"]);
-    let kept = Vec::from_iter(by_name(&report, "size").into_keys());
-    assert_eq!(
-        kept,
-        [
-            "app::<u8 as Go>::go",
-            "app::block::{async block}",
-            "app::open",
-            "app::ready"
-        ]
-    );
-    assert_eq!(names(&report["unmeasured"]), ["app::generic<T>"]);
-    project.run(&["check", "--public", "--max=4096"], 0);
-    project.run(&["baseline", "--public"], 0);
-    project.run(&["check"], 2).says(&["selection [--public]"]);
 }
 
 #[test]

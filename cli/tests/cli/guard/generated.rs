@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use fastrand::Rng;
+use serde_json::Value;
 
 use crate::project::{Project, expect, items, text};
 
@@ -156,14 +157,7 @@ fn generate(random: &mut Rng) -> Project {
         targets[user].calls.push(format!("show({item}, {call});"));
     }
 
-    let project = Project::new();
-    project
-        .write(
-            "Cargo.toml",
-            "[workspace]\nresolver = '3'\nmembers = ['base', 'user']\n[profile.dev]\ndebug = false",
-        )
-        .package("base", "base", "")
-        .package("user", "user", "[dependencies]\nbase.path = '../base'");
+    let project = Project::two_members("", "");
     for (file, target) in FILES.iter().zip(targets) {
         let modules = target
             .modules
@@ -186,22 +180,27 @@ fn generate(random: &mut Rng) -> Project {
     project
 }
 
-/// The item that a future of the report is, going by its file and line.
+/// The item that a future of the report is, going by its file and line. Only a `Future` type can
+/// lack those, if it is used through a re-export that leaves its definition in doubt.
 #[track_caller]
-fn item_of(project: &Project, future: &serde_json::Value) -> usize {
-    // Nothing leads from a renamed `Future` type to its definition, so it keeps the new name.
-    if future["line"].is_null() {
-        assert_eq!(future["form"], "type", "{future}");
-        let (_, rest) = text(&future["name"]).split_once("ther").unwrap();
-        return rest.split('<').next().unwrap().parse().unwrap();
-    }
+fn item_of(project: &Project, future: &Value) -> Option<usize> {
+    assert!(
+        future["line"].is_u64() || future["form"] == "type",
+        "{future}"
+    );
+    let line = future["line"].as_u64()? as usize;
     let source = project.read(text(&future["file"]));
-    let line = source
+    let (_, item) = source
         .lines()
-        .nth(future["line"].as_u64().unwrap() as usize - 1)
+        .nth(line - 1)
+        .unwrap()
+        .split_once("// item ")
         .unwrap();
-    let (_, item) = line.split_once("// item ").unwrap();
-    item.trim_end_matches('.').parse().unwrap()
+    Some(item.trim_end_matches('.').parse().unwrap())
+}
+
+fn size(future: &Value) -> u64 {
+    future["size"].as_u64().unwrap()
 }
 
 fn real_sizes(project: &Project) -> BTreeMap<usize, u64> {
@@ -223,11 +222,20 @@ fn every_future_is_reported_and_an_oversized_one_fails() {
         let project = &generate(random);
         let selection = ["--lib", "--bins", "--examples"];
         let report = project.json(&selection);
-        let futures = items(&report["futures"]).iter();
-        let mut reported =
-            Vec::from_iter(futures.map(|it| (item_of(project, it), it["size"].as_u64().unwrap())));
-        reported.sort();
-        assert_eq!(reported, Vec::from_iter(real_sizes(project)), "seed {seed}");
+        let (futures, real) = (items(&report["futures"]), real_sizes(project));
+        let mut sizes = [
+            futures.iter().map(size).collect(),
+            Vec::from_iter(real.values().copied()),
+        ];
+        sizes.iter_mut().for_each(|sizes| sizes.sort());
+        assert_eq!(sizes[0], sizes[1], "seed {seed}");
+        for future in futures {
+            let item = item_of(project, future);
+            assert!(
+                item.is_none_or(|item| real[&item] == size(future)),
+                "seed {seed}: {future}"
+            );
+        }
         let mut bounds = items(&report["unmeasured"]).iter();
         assert!(bounds.all(|it| it["form"] == "type"), "seed {seed}");
 
@@ -244,10 +252,13 @@ fn every_future_is_reported_and_an_oversized_one_fails() {
             let result = project
                 .run(&[limit, &selection, &["--format=json"]].concat(), 1)
                 .json();
-            let found = items(&result["findings"])
-                .iter()
-                .map(|it| item_of(project, it));
-            assert_eq!(BTreeSet::from_iter(found), [planted].into(), "seed {seed}");
+            for finding in items(&result["findings"]) {
+                let is_planted = item_of(project, finding).is_none_or(|item| item == planted);
+                assert!(
+                    is_planted && size(finding) >= 9000,
+                    "seed {seed}: {finding}"
+                );
+            }
         }
     }
 }

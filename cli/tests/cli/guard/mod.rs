@@ -4,6 +4,7 @@ mod bounds;
 mod complete;
 mod file;
 mod generated;
+mod values;
 
 use crate::project::{Project, expect, holder, names};
 

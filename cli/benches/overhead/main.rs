@@ -4,7 +4,10 @@
 //! cargo bench -p cargo-future-size                          # generated crates of two sizes
 //! cargo bench -p cargo-future-size -- DIRECTORY [FLAGS..]   # a project, with cargo's flags
 //! cargo bench -p cargo-future-size -- stack [..]            # the same for `stack`
+//! cargo bench -p cargo-future-size -- shapes                # the hardest shapes of code
 //! ```
+
+mod shapes;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -30,6 +33,8 @@ enum Tool {
     Nightly,
     Build,
     Stack,
+    /// Of the fn `top`.
+    Explain,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +49,13 @@ struct Cost {
 
 fn main() {
     let mut args: Vec<String> = env::args().skip(1).filter(|arg| arg != "--bench").collect();
+    if args == ["shapes"] {
+        for (name, source, tool) in shapes::all() {
+            println!("{name}");
+            compare(library(&source).path(), &[], &[Tool::Build, tool], 1);
+        }
+        return;
+    }
     let mut tools = &[Tool::Check, Tool::FutureSize, Tool::Nightly][..];
     if args.first().is_some_and(|first| first == "stack") {
         args.remove(0);
@@ -59,7 +71,6 @@ fn main() {
 }
 
 fn generate(futures: usize) -> TempDir {
-    let project = TempDir::new().unwrap();
     let mut source = String::new();
     for module in 0..futures / CHAIN {
         writeln!(source, "pub mod m{module} {{ pub async fn f0() {{}}").unwrap();
@@ -71,6 +82,11 @@ fn generate(futures: usize) -> TempDir {
         }
         source += "}\n";
     }
+    library(&source)
+}
+
+fn library(source: &str) -> TempDir {
+    let project = TempDir::new().unwrap();
     let manifest = "package = { name = 'generated', edition = '2024' }\nlib.path = 'lib.rs'";
     fs::write(project.path().join("Cargo.toml"), manifest).unwrap();
     fs::write(project.path().join("lib.rs"), source).unwrap();
@@ -105,6 +121,10 @@ fn measure(tool: Tool, project: &Path, flags: &[String], target: &Path) -> Cost 
         Tool::Stack => (
             env!("CARGO_BIN_EXE_cargo-future-size"),
             &["future-size", "stack"],
+        ),
+        Tool::Explain => (
+            env!("CARGO_BIN_EXE_cargo-future-size"),
+            &["future-size", "explain", "top"],
         ),
         Tool::Nightly => ("rustup", &["run", "nightly", "cargo", "build"]),
     };
@@ -153,6 +173,7 @@ fn print(kind: &str, tools: &[Tool], costs: Vec<Vec<Cost>>) {
             Tool::Nightly => "nightly build",
             Tool::Build => "cargo build",
             Tool::Stack => "stack",
+            Tool::Explain => "explain",
         };
         println!(
             "  {kind} {name:<17} {:>6.2} s ({:.2}x, {:+.2} s), CPU {:>6.2} s ({:.2}x), {} MB, disk {} MB",

@@ -1,16 +1,18 @@
 //! One crate's type sizes, arranged for look-up.
 
+mod handles;
+
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
 
-use super::hidden;
 use super::wrappers::{Wrapper, body_in};
-use crate::library::{BOXED, COMPACT, DYN_POINTERS, INLINE_ALIGN};
-use crate::model::{FutureId, Handle, Pool};
+use crate::library::{BOXED, COMPACT};
+use crate::model::FutureId;
 use crate::parse::layouts::{self, Layout, Variant};
-use crate::parse::ty_reader::{CoroutineType, last_name};
+use crate::parse::scan::last_name;
+use crate::parse::ty_reader::CoroutineType;
 use crate::ty::{Path, Piece, Type, primitive_size};
 
 /// An async body, laid out for one set of generic arguments.
@@ -48,7 +50,15 @@ struct Namesakes<'a> {
 impl<'a> Namesakes<'a> {
     fn indices(&self) -> &HashMap<Type, usize> {
         let entry = |(index, layout): (usize, &Layout)| Some((Type::parse(layout.ty)?, index));
-        let all = || self.layouts.iter().enumerate().filter_map(entry).collect();
+        // Long types can be cut short to the same text. The first is the largest.
+        let all = || {
+            self.layouts
+                .iter()
+                .enumerate()
+                .rev()
+                .filter_map(entry)
+                .collect()
+        };
         self.indices.get_or_init(all)
     }
 
@@ -136,46 +146,6 @@ impl<'a> Sizes<'a> {
     fn future(&self, path: &Path) -> Option<Stored> {
         let by_short_path = || *self.futures_by_short_path.get(&ShortPath::of(path))?;
         self.futures.get(path).copied().or_else(by_short_path)
-    }
-
-    /// The futures that `#[auto_box]` may have wrapped, with what their fns would then return.
-    pub(super) fn wrapped(&self) -> impl Iterator<Item = (FutureId, Handle)> {
-        let namesakes = Wrapper::HANDLES
-            .iter()
-            .filter_map(|name| self.types.get(name));
-        namesakes
-            .flat_map(Namesakes::all)
-            .filter_map(|(ty, Layout { size, .. })| {
-                let (wrapper, future) = Wrapper::of(ty.as_path()?)?;
-                let future = self.futures.get(body_in(future)?)?;
-                let fits = future.size <= *size && future.align <= INLINE_ALIGN;
-                let handle = Handle {
-                    size: if wrapper == Wrapper::Dyn {
-                        DYN_POINTERS * size
-                    } else {
-                        *size
-                    },
-                    is_box: wrapper != Wrapper::Inline || !fits,
-                };
-                Some((future.id, handle))
-            })
-    }
-
-    /// The futures that are embassy tasks, each with its pool.
-    pub(super) fn pools(&self) -> impl Iterator<Item = (FutureId, Pool)> {
-        let pools = self
-            .types
-            .get(hidden::TASK_POOL)
-            .into_iter()
-            .flat_map(Namesakes::all);
-        pools.filter_map(|(ty, layout)| {
-            let [task, count] = ty.as_path()?.arguments() else {
-                return None;
-            };
-            let path = body_in(task)?;
-            let (tasks, size) = (count.to_string().parse().ok()?, layout.size);
-            Some((self.futures.get(path)?.id, Pool { tasks, size }))
-        })
     }
 
     /// Whether the crate has a type of this name at its root.

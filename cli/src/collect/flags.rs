@@ -49,7 +49,7 @@ const CHEAP_CODE: [&str; 3] = [
 /// How much we want to know of a crate.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Interest {
-    /// A dependency without async code. Asking for dumps would slow it by a sixth, for none.
+    /// A dependency without async code. Asking for dumps would slow it by a seventh, for none.
     Nothing,
     Bodies,
     Sizes,

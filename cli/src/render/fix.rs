@@ -6,7 +6,8 @@ use super::explain::advice_lines;
 use super::remedy;
 use super::text::{ERROR, FAINT, GOOD, Names, STRONG, WARNING, count, paint, place, table};
 use crate::analysis::plan::Step;
-use crate::analysis::remedy::Remedy;
+use crate::analysis::remedy::{Cost, Remedy};
+use crate::analysis::routes::Frequency;
 use crate::fix::dependency::Dependency;
 use crate::fix::outcome::{Made, Mode, Outcome};
 use crate::library;
@@ -82,7 +83,7 @@ pub(super) fn reason(program: &Program, made: &Made, names: &Names) -> String {
     };
     let need = fns(needed_by).map(|fns| format!("needed for {fns}"));
     let payers = fns(paid_by)
-        .filter(|_| paid_by != needed_by)
+        .filter(|_| paid_by != needed_by && *cost > Cost::Allocation(Frequency::Sometimes))
         .map(|fns| format!(", in {fns}"));
     let cost = remedy::cost(*cost).to_owned() + &payers.unwrap_or_default();
     Vec::from_iter(effect.into_iter().chain(need).chain([cost])).join("; ")

@@ -52,10 +52,10 @@ pub(crate) struct Reaches<'a> {
 impl Reaches<'_> {
     /// What each of `starts` needs, if together they make all the pointers that there are.
     pub(crate) fn needs(&mut self, starts: &[Id]) -> Vec<Need> {
-        let program = Program::link(self, starts);
-        let waypoint = |_, place: &Place| program.waypoint(*place);
-        let heaviest = Heaviest::new(program.places.map(waypoint, |_, stop| *stop));
-        let need = |id: &Id| heaviest.need(program.nodes[&Place::Start(*id)]);
+        let linked = Linked::link(self, starts);
+        let waypoint = |_, place: &Place| linked.waypoint(*place);
+        let heaviest = Heaviest::new(linked.places.map(waypoint, |_, stop| *stop));
+        let need = |id: &Id| heaviest.need(linked.nodes[&Place::Start(*id)]);
         starts.iter().map(need).collect()
     }
 
@@ -77,35 +77,36 @@ impl Reaches<'_> {
     }
 }
 
-struct Program<'a> {
+/// The places that some starts lead to.
+struct Linked<'a> {
     reaches: &'a Reaches<'a>,
     pointers: BTreeSet<(Target, Id)>,
     places: Places,
     nodes: HashMap<Place, NodeIndex>,
 }
 
-impl<'a> Program<'a> {
+impl<'a> Linked<'a> {
     fn link<'g: 'a>(reaches: &'a mut Reaches<'g>, starts: &[Id]) -> Self {
         let pointers = reaches.pointers(starts);
-        let mut program = Program {
+        let mut linked = Linked {
             reaches,
             pointers,
             places: Places::new(),
             nodes: HashMap::new(),
         };
         for id in starts {
-            program.node(Place::Start(*id));
+            linked.node(Place::Start(*id));
         }
-        let mut linked = 0;
-        while linked < program.places.node_count() {
-            let from = NodeIndex::new(linked);
-            for (place, stop) in program.onward(program.places[from]) {
-                let to = program.node(place);
-                program.places.add_edge(from, to, stop);
+        let mut done = 0;
+        while done < linked.places.node_count() {
+            let from = NodeIndex::new(done);
+            for (place, stop) in linked.onward(linked.places[from]) {
+                let to = linked.node(place);
+                linked.places.add_edge(from, to, stop);
             }
-            linked += 1;
+            done += 1;
         }
-        program
+        linked
     }
 
     fn node(&mut self, place: Place) -> NodeIndex {

@@ -78,6 +78,12 @@ fn the_target_is_met_and_the_program_does_the_same() {
     let run = || expect(&mut project.tool("cargo", &["run", "-q"]), 0);
     let (before, sizes) = (run().stdout, by_name(&project.json(&[]), "returns"));
 
+    assert_eq!(
+        edits(&fix(&project, &["prepare"], 0)),
+        ["#[auto_box] prepare"]
+    );
+    project.write("src/main.rs", OVERSIZED);
+
     let outcome = fix(&project, &[], 0);
     let expected = [
         "#[auto_box(always)] reconnect",
@@ -101,8 +107,7 @@ fn the_target_is_met_and_the_program_does_the_same() {
     let after = run();
     assert_eq!((after.stdout, &*after.stderr), (before, ""));
     let now = by_name(&project.json(&[]), "returns");
-    let is_small = |(name, size): (&String, &u64)| *size <= 2048 || name.contains("{async block}");
-    assert!(now.iter().all(is_small), "{now:?}");
+    assert!(now.values().all(|size| *size <= 2048), "{now:?}");
     for future in items(&outcome["futures"]) {
         let name = text(&future["name"]);
         assert_eq!(

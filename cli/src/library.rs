@@ -33,6 +33,9 @@ pub(crate) const TWIN_PREFIX: &str = "__future_size_";
 /// Starts the name of a hidden trait or type, such as the trait that has a method's twin.
 pub(crate) const HELPER_PREFIX: &str = "__FutureSize";
 
+/// The module through which generated code reaches the library.
+pub(crate) const PRIVATE_MODULE: &str = "__private";
+
 /// The types in which the attributes return a future.
 pub(crate) const BOXED: &str = "Boxed";
 pub(crate) const INLINE: &str = "Inline";

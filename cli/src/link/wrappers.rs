@@ -1,6 +1,6 @@
 //! The types in which our attributes return a future.
 
-use crate::library::{ATTRIBUTE_MARKER, BOXED, COMPACT, CRATE, INLINE};
+use crate::library::{ATTRIBUTE_MARKER, BOXED, COMPACT, CRATE, INLINE, PRIVATE_MODULE};
 use crate::ty::{Path, Piece, Segment, Type};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,6 +48,6 @@ pub(super) fn body_in(ty: &Type) -> Option<&Path> {
 /// Whether `path` is the library's type called `name`. Another crate may re-export the library.
 pub(super) fn is_library_type(path: &Path, name: &str) -> bool {
     let is_library =
-        |segment: &Segment| segment.name() == Some(CRATE) || segment.name() == Some("__private");
+        |segment: &Segment| segment.name() == Some(CRATE) || segment.name() == Some(PRIVATE_MODULE);
     path.last_name() == Some(name) && path.0.iter().any(is_library)
 }

@@ -147,8 +147,9 @@ fn a_type_that_doubles_with_each_layer_is_printed_in_bounded_room() {
     }
     source += "fn main() { println!(\"top {}\", size_of_val(&top())) }";
     let project = Project::new();
+    // Debug information would spell the types out.
     project
-        .package(".", "app", "")
+        .package(".", "app", "[profile.dev]\ndebug = false")
         .write("src/main.rs", &source);
     let measured = project.sizes(&[]);
     assert_eq!(measured["app::top"], project.printed_sizes(&[])["app::top"]);

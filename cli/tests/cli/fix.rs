@@ -91,6 +91,7 @@ fn the_target_is_met_and_the_program_does_the_same() {
         "#[auto_box] <u8 as Store>::put",
         "boxed(|| ..) look_up",
         "std::boxed::Box::pin(..) look_up",
+        "boxed(|| ..) prefetch",
         "#[auto_box(always)] walk",
         "#[auto_box] prepare",
     ];

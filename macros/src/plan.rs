@@ -31,7 +31,7 @@ pub(crate) enum Shape {
         threshold: Option<TokenStream>,
     },
     /// The future is an expression in the fn, which has no name to measure by.
-    Block {
+    Unnamed {
         boxing: Option<FixedBoxing>,
         timing: Timing,
     },
@@ -151,7 +151,7 @@ impl Planner<'_> {
             false => self.late(),
         };
         let boxing = Some(boxing);
-        Shape::Block { boxing, timing }
+        Shape::Unnamed { boxing, timing }
     }
 
     fn budgeted(&self) -> Shape {
@@ -174,7 +174,7 @@ impl Planner<'_> {
                 home,
                 threshold: None,
             },
-            None => Shape::Block {
+            None => Shape::Unnamed {
                 boxing: None,
                 timing: self.late(),
             },

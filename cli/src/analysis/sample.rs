@@ -11,7 +11,7 @@ use crate::ty::{Path, Type};
 const TAG: u64 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Held {
+pub(crate) enum Kept {
     Argument(&'static str, u64),
     Local(&'static str, u64),
     Await(FutureId),
@@ -28,15 +28,15 @@ impl Program {
     }
 
     /// Adds a fn of the package `app`, or of a dependency if its path starts with `dep::`.
-    pub(crate) fn add(&mut self, path: &str, states: &[&[Held]]) -> FutureId {
-        let mut all: Vec<Held> = Vec::new();
+    pub(crate) fn add(&mut self, path: &str, states: &[&[Kept]]) -> FutureId {
+        let mut all: Vec<Kept> = Vec::new();
         for held in states.concat() {
             all.extend(Some(held).filter(|held| !all.contains(held)));
         }
         let slots: Vec<Slot> = all.iter().map(|held| self.slot(*held)).collect();
         let is_shared =
-            |held: &Held| states.iter().filter(|state| state.contains(held)).count() > 1;
-        let state = |held: &&[Held]| {
+            |held: &Kept| states.iter().filter(|state| state.contains(held)).count() > 1;
+        let state = |held: &&[Kept]| {
             let (live, mut reserved): (Vec<_>, Vec<_>) =
                 (0..all.len()).partition(|at| held.contains(&all[*at]));
             reserved.retain(|at| is_shared(&all[*at]));
@@ -73,12 +73,12 @@ impl Program {
         id
     }
 
-    fn slot(&self, held: Held) -> Slot {
+    fn slot(&self, held: Kept) -> Slot {
         let (kind, name, size, futures) = match held {
-            Held::Argument(name, size) => (SlotKind::Captured, name, size, vec![]),
-            Held::Local(name, size) => (SlotKind::Local, name, size, vec![]),
-            Held::Await(id) => (SlotKind::Awaited, "await", self[id].size, vec![id]),
-            Held::Both(one, other, size) => (SlotKind::Awaited, "await", size, vec![one, other]),
+            Kept::Argument(name, size) => (SlotKind::Captured, name, size, vec![]),
+            Kept::Local(name, size) => (SlotKind::Local, name, size, vec![]),
+            Kept::Await(id) => (SlotKind::Awaited, "await", self[id].size, vec![id]),
+            Kept::Both(one, other, size) => (SlotKind::Awaited, "await", size, vec![one, other]),
         };
         Slot {
             name: name.to_owned(),

@@ -4,7 +4,7 @@ use super::plan::Goal;
 use super::remedy::Remedy;
 use super::resize::Change;
 use super::sample::Editable;
-use super::sample::Held::{Argument, Await, Both, Local};
+use super::sample::Kept::{Argument, Await, Both, Local};
 use super::{culprits, lookup};
 use crate::model::{Future, FutureId, Location, Program};
 

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::baseline::Baseline;
 use super::check::{Limit, check};
 use super::settings::{Settings, Table};
-use crate::analysis::sample::Held::{Await, Local};
+use crate::analysis::sample::Kept::{Await, Local};
 use crate::measure::Setup;
 use crate::model::Program;
 use crate::name::TargetKind;

@@ -4,7 +4,7 @@ use super::check::Outcome;
 use super::text::{Names, place};
 use super::{github, mermaid};
 use crate::analysis::lookup;
-use crate::analysis::sample::Held::Local;
+use crate::analysis::sample::Kept::Local;
 use crate::guard::check::check;
 use crate::guard::settings::Settings;
 use crate::model::{Location, Program};

@@ -7,7 +7,7 @@ use core::panic::UnwindSafe;
 use core::pin::Pin;
 use core::task::{Context, Poll};
 
-use super::block::Block;
+use super::memory::Memory;
 
 /// Boxes a future at a call site: a dependency's large future, or one in a rare branch.
 ///
@@ -58,7 +58,7 @@ pub fn pin_box<F>(make: impl FnOnce() -> F) -> Pin<Box<F>> {
 pub struct Boxed<F, Marker = ()> {
     /// Holds an `F` that never moves. The pointer is raw, so neither a borrow nor a move of the box
     /// claims anything about the future's references into itself.
-    block: Block<F>,
+    memory: Memory<F>,
     owns: PhantomData<(F, Marker)>,
 }
 
@@ -67,11 +67,11 @@ impl<F, Marker> Boxed<F, Marker> {
     // first poll. `Box::write` and `MaybeUninit::write` would each add more.
     #[inline]
     pub(super) fn new(make: impl FnOnce() -> F) -> Self {
-        let block = Block::<F>::new();
+        let memory = Memory::<F>::new();
         // SAFETY: the block fits an `F`. If `make` panics, the block is freed without a drop.
-        unsafe { block.as_ptr().write(make()) };
+        unsafe { memory.as_ptr().write(make()) };
         Self {
-            block,
+            memory,
             owns: PhantomData,
         }
     }
@@ -83,7 +83,7 @@ impl<F: Future, Marker> Future for Boxed<F, Marker> {
     #[inline]
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
         // SAFETY: `self` is borrowed exclusively, and the future stays in its block until dropped.
-        unsafe { Pin::new_unchecked(&mut *self.block.as_ptr()) }.poll(cx)
+        unsafe { Pin::new_unchecked(&mut *self.memory.as_ptr()) }.poll(cx)
     }
 }
 
@@ -91,7 +91,7 @@ impl<F, Marker> Drop for Boxed<F, Marker> {
     #[inline]
     fn drop(&mut self) {
         // SAFETY: the block holds an `F`. It is freed afterwards as a field, even if this panics.
-        unsafe { self.block.as_ptr().drop_in_place() }
+        unsafe { self.memory.as_ptr().drop_in_place() }
     }
 }
 

@@ -5,7 +5,7 @@ use alloc::alloc::{Layout, dealloc};
 use core::cell::Cell;
 use core::ptr::{self, NonNull};
 
-use super::block::allocate;
+use super::memory::allocate;
 
 /// The most bytes that one thread keeps.
 const CAPACITY: usize = 256 * 1024;

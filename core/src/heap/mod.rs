@@ -1,10 +1,10 @@
 //! Futures on the heap.
 
-mod block;
 mod boxed;
 #[cfg(feature = "std")]
 mod cache;
 mod inline;
+mod memory;
 
 pub use boxed::{Boxed, always, boxed, pin_box};
 pub use inline::Inline;

@@ -6,7 +6,7 @@ use syn::visit_mut::VisitMut;
 use syn::{CapturedParam, Ident, PreciseCapture, parse_quote_spanned};
 
 use super::signature::{parameter_names, replacing};
-use super::{Context, block};
+use super::{Context, unnamed};
 use crate::model::{Function, Surroundings};
 use crate::plan::{Staging, Timing};
 
@@ -72,7 +72,7 @@ pub(super) fn as_twin(cx: &Context) -> Function {
         budget: None,
         ..cx.clone()
     };
-    replacing(cx, block::statements(cx, None, Timing::Check))
+    replacing(cx, unnamed::statements(cx, None, Timing::Check))
 }
 
 /// The type that picks the smaller of the twin's two forms, and any items that it needs.

@@ -1,4 +1,4 @@
-//! The `dyn` form: a Block expansion whose signature says how long the boxed future may live.
+//! The `dyn` form: an Unnamed expansion whose signature says how long the boxed future may live.
 
 use proc_macro2::TokenStream;
 use quote::quote_spanned;
@@ -11,7 +11,7 @@ use super::borrows::{Borrows, Held, bound_impl_traits};
 use super::signature::{
     closing_bracket, forward_parameters, output_type, remove_async, set_output,
 };
-use super::{Context, block, budget, documented_as, lifetimes};
+use super::{Context, budget, documented_as, lifetimes, unnamed};
 use crate::model::Surroundings;
 use crate::plan::{FixedBoxing, Timing};
 use crate::tokens::unwrapped;
@@ -45,7 +45,7 @@ pub(super) fn expand(cx: &Context, send: bool, timing: Timing) -> TokenStream {
     };
     set_output(cx, sig, boxed.clone());
 
-    let mut real = shown.with_body(block::statements(
+    let mut real = shown.with_body(unnamed::statements(
         cx,
         Some(&FixedBoxing::Dyn { send }),
         timing,

@@ -5,7 +5,7 @@ use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::{Error, Result, Token};
 
-use super::{Context, block, budget, named};
+use super::{Context, budget, named, unnamed};
 use crate::model::{Function, is_entry_point};
 use crate::plan::Shape;
 use crate::tokens::{is_word, refill, trees};
@@ -27,9 +27,9 @@ pub(super) fn driven(cx: &Context, shape: &Shape) -> TokenStream {
             let (function, sibling) = (cx.function.replace_driven_block(replace), twin.beside);
             quote!(#function #sibling)
         }
-        Shape::Block { boxing, timing } => {
+        Shape::Unnamed { boxing, timing } => {
             let replace = |future| {
-                let (check, future) = block::placed(cx, future, None, boxing.as_ref(), *timing);
+                let (check, future) = unnamed::placed(cx, future, None, boxing.as_ref(), *timing);
                 quote_spanned!(cx.span=> ({ #check #future }))
             };
             budget::generated_in_time(cx, cx.function.replace_driven_block(replace), *timing)

@@ -1,6 +1,5 @@
 //! Writes the code that a plan calls for. `docs/expansion.md` shows each shape.
 
-mod block;
 mod body;
 mod borrows;
 mod budget;
@@ -12,6 +11,7 @@ mod lifetimes;
 mod named;
 mod signature;
 mod twin;
+mod unnamed;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -43,15 +43,15 @@ pub(crate) fn expand(
         _ if form == Form::Driven => return Ok(foreign::driven(cx, shape)),
         Shape::Untouched => return Ok(function.to_token_stream()),
         Shape::Asserted => return Ok(budget::assert_by_name(cx).into_token_stream()),
-        Shape::Block { timing, .. } if form == Form::Boxed => {
+        Shape::Unnamed { timing, .. } if form == Form::Boxed => {
             let checked = foreign::check_inside_box(cx)?;
             return Ok(budget::generated_in_time(cx, checked, *timing).into_token_stream());
         }
-        &Shape::Block {
+        &Shape::Unnamed {
             boxing: Some(FixedBoxing::Dyn { send }),
             timing,
         } => return Ok(dynamic::expand(cx, send, timing)),
-        Shape::Block { boxing, timing } => block::expand(cx, boxing.as_ref(), *timing),
+        Shape::Unnamed { boxing, timing } => unnamed::expand(cx, boxing.as_ref(), *timing),
         Shape::Named { home, threshold } => named::expand(cx, *home, threshold.as_ref()),
     };
     let (outer, sibling) = (documented_as(function, &outer), sibling.iter());

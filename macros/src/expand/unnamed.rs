@@ -1,4 +1,4 @@
-//! The Block expansion: the future is an expression in the fn, checked by an inline const or boxed.
+//! The Unnamed expansion: the future is an expression in the fn, checked by an inline const or boxed.
 
 use proc_macro2::TokenStream;
 use quote::quote_spanned;

@@ -7,9 +7,9 @@ use core::ptr::NonNull;
 use super::cache::Class;
 
 /// Owns memory that fits an `F`, but not a value in it.
-pub(super) struct Block<F>(NonNull<F>);
+pub(super) struct Memory<F>(NonNull<F>);
 
-impl<F> Block<F> {
+impl<F> Memory<F> {
     #[cfg(feature = "std")]
     const CLASS: Option<Class> = Class::of(Layout::new::<F>());
 
@@ -35,7 +35,7 @@ impl<F> Block<F> {
     }
 }
 
-impl<F> Drop for Block<F> {
+impl<F> Drop for Memory<F> {
     #[inline]
     fn drop(&mut self) {
         #[cfg(feature = "std")]

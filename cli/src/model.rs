@@ -155,6 +155,11 @@ impl Future {
         self.handle.map_or(self.size, |handle| handle.size)
     }
 
+    /// The size that limits apply to. The room of `#[auto_box(inline = ..)]` can be the larger.
+    pub(crate) fn guarded_size(&self) -> u64 {
+        self.size.max(self.returns())
+    }
+
     pub(crate) fn is_listed(&self) -> bool {
         self.is_own() && !self.is_folded && !self.is_unlisted
     }

@@ -178,3 +178,22 @@ impl Display for TargetKind {
         })
     }
 }
+
+/// A printed path without its generic arguments, which can nest deeper than we parse.
+pub(crate) fn without_arguments(text: &str) -> String {
+    let (mut kept, mut depth, mut previous) = (String::new(), 0, ' ');
+    for character in text.chars() {
+        let follows_name = previous == ':' || previous == '_' || previous.is_alphanumeric();
+        match character {
+            '<' if depth > 0 || follows_name => depth += 1,
+            '>' if depth > 0 && previous != '-' => {
+                depth -= 1;
+                kept.truncate(kept.trim_end_matches(':').len());
+            }
+            _ if depth == 0 => kept.push(character),
+            _ => {}
+        }
+        previous = character;
+    }
+    kept
+}

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
 use crate::model::{Future, Location, Program};
 use crate::name::{Form, Name};
@@ -15,10 +15,15 @@ const MOST_SUGGESTIONS: usize = 5;
 /// instantiations it gives the largest.
 pub(crate) fn find<'a>(program: &'a Program, query: &str) -> Result<&'a Future> {
     let own = program.listed();
-    let hint = Hint::parse(query);
-    let query = hint.as_ref().map_or(query, |hint| hint.name);
-    if let Some(future) = hint.and_then(|hint| hint.nearest(program)) {
-        return Ok(future);
+    if let Some(hint) = Hint::parse(query) {
+        return hint.nearest(program).with_context(|| {
+            format!(
+                "no future named `{}` was measured in {}; select its package with -p, and a test, \
+                 example or benchmark with --all-targets",
+                hint.name,
+                hint.file.display()
+            )
+        });
     }
 
     let mut found = matching(program, &own, query);
@@ -62,17 +67,23 @@ impl<'a> Hint<'a> {
         is_identifier.then_some(Hint { name, file, line })
     }
 
-    /// A signature can span lines, and a macro can put its fn in another file.
+    /// A signature can span lines, and a macro can put its fn on another.
     fn nearest<'p>(&self, program: &'p Program) -> Option<&'p Future> {
-        let is_named = |future: &&Future| future.name.item.last_name() == Some(self.name);
         let all = program.listed().into_iter().chain(program.foreign());
-        all.filter(is_named).min_by_key(|future| {
-            let at = future.location.as_ref();
-            let is_in_file = at.is_some_and(|at| Path::new(&*at.file).ends_with(self.file));
-            let distance = at.map_or(usize::MAX, |at| at.line.abs_diff(self.line));
-            let is_block = future.name.form != Form::Fn;
-            (!is_in_file, !future.is_own(), distance, is_block)
-        })
+        let in_file = all.filter_map(|future| {
+            let at = future.location.as_ref()?;
+            let is_named = future.name.item.last_name() == Some(self.name);
+            let distance = at.line.abs_diff(self.line);
+            (is_named && Path::new(&*at.file).ends_with(self.file)).then_some((future, distance))
+        });
+        let order = |&(future, distance): &(&Future, usize)| {
+            let is_exact = future
+                .location
+                .as_ref()
+                .is_some_and(|at| Path::new(&*at.file) == self.file);
+            (!is_exact, distance, future.name.form != Form::Fn)
+        };
+        in_file.min_by_key(order).map(|(future, _)| future)
     }
 }
 

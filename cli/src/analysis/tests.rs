@@ -239,13 +239,15 @@ fn a_budgets_hint_finds_the_nearest_fn_of_its_name_in_its_file() {
         ("put@src/lib.rs:19", cloud),
         ("put@src/a@b.rs:20", cache),
         ("src/a@b.rs:13", cache),
-        ("r#type@src/lib.rs:40", raw),
+        ("r#type@src/macros.rs:40", raw),
     ] {
         let found = lookup::find(&program, query).unwrap();
         assert_eq!(found.id, expected, "{query}");
     }
-    let unknown = lookup::find(&program, "get@src/lib.rs:10").unwrap_err();
-    assert!(unknown.to_string().contains("no future is named `get`"));
+    for unknown in ["get@src/lib.rs:10", "put@tests/it.rs:10"] {
+        let error = lookup::find(&program, unknown).unwrap_err();
+        assert!(error.to_string().contains("--all-targets"), "{unknown}");
+    }
 }
 
 #[test]

@@ -46,7 +46,7 @@ impl Check {
             );
             ensure!(
                 self.baseline.is_none(),
-                "there is no baseline at {}",
+                "there is no baseline at {0}; write it with `cargo future-size baseline --baseline {0}`",
                 path.display()
             );
             for package in project.selected()?.values() {

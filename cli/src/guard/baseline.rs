@@ -12,6 +12,8 @@ use atomic_write_file::AtomicWriteFile;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use crate::name::without_arguments;
+
 pub(crate) const FILE_NAME: &str = "future-sizes.toml";
 
 /// Raise it for any change that an older release would misread, and keep reading the older ones.
@@ -63,6 +65,14 @@ pub(crate) struct Entry {
 impl Package {
     pub(super) fn is_format_1(&self) -> bool {
         self.format == Some(1)
+    }
+
+    fn keep_instantiations(&mut self, earlier: Package) {
+        for (name, entry) in earlier.futures {
+            if !entry.is_bound && without_arguments(&name) != name {
+                self.futures.entry(name).or_insert(entry);
+            }
+        }
     }
 
     /// Format 1 has an embassy task under the names that its macro made up.
@@ -163,14 +173,19 @@ impl Baseline {
         Ok(())
     }
 
-    /// Carries over from `old` the packages that `still_exists` but that were not measured now.
+    /// Carries over from `old` the packages that `still_exists` but that were not measured now,
+    /// and the instantiations that those may make of the measured ones' fns.
     pub(crate) fn keep_others(
         &mut self,
         mut old: Baseline,
         still_exists: impl Fn(&str) -> bool,
     ) -> Result<()> {
-        old.packages
-            .retain(|name, _| still_exists(name) && !self.packages.contains_key(name));
+        old.packages.retain(|name, _| still_exists(name));
+        let measured = self
+            .packages
+            .keys()
+            .filter_map(|name| old.packages.remove_entry(name));
+        let measured = Vec::from_iter(measured);
         if !old.packages.is_empty() {
             let check = || {
                 ensure!(
@@ -187,6 +202,11 @@ impl Baseline {
                     list(old.packages.keys())
                 )
             })?;
+            for (name, earlier) in measured {
+                self.packages
+                    .entry(name)
+                    .and_modify(|now| now.keep_instantiations(earlier));
+            }
         }
         self.packages.append(&mut old.packages);
         Ok(())

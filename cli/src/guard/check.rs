@@ -44,7 +44,7 @@ impl Failure<'_> {
             Limit::Exception(limit) | Limit::Ceiling(limit) | Limit::Minimum(limit) => limit,
             Limit::Tolerance => self.old_size.unwrap_or(0),
         };
-        self.future.size.saturating_sub(allowed)
+        self.future.guarded_size().saturating_sub(allowed)
     }
 }
 
@@ -100,7 +100,7 @@ pub(crate) fn check<'a>(
     // Smallest first, so that a callee's failure is known before its callers'.
     for future in listed.iter().copied().rev() {
         let rules = rules_for(future);
-        let Some(limit) = rules.broken_by(future.size) else {
+        let Some(limit) = rules.broken_by(future.guarded_size()) else {
             continue;
         };
         let old_size = rules.entry.map(|entry| entry.size);
@@ -198,9 +198,11 @@ impl Rules<'_> {
             (size < callee.size).then_some((callee.id, size))
         });
         let before: BTreeMap<FutureId, u64> = before.collect();
-        if self
-            .broken_by(size_with(program, future, &before))
-            .is_some()
+        let is_in_room = future.guarded_size() > future.size;
+        if is_in_room
+            || self
+                .broken_by(size_with(program, future, &before))
+                .is_some()
         {
             return None;
         }

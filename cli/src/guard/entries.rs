@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use super::baseline::{Baseline, Entry, Package};
+use crate::library::DYN_POINTERS;
 use crate::model::{Future, FutureId, Program};
-use crate::name::{Form, Name};
+use crate::name::{Form, Name, without_arguments};
 
 #[derive(Default)]
 pub(super) struct Entries<'b> {
@@ -27,15 +28,27 @@ impl<'b> Entries<'b> {
             else {
                 continue;
             };
-            if package.is_format_1() && (hidden.contains(&future.id) || !fits_format_1(future)) {
+            if package.is_format_1()
+                && (hidden.contains(&future.id) || !fits_format_1(program, future))
+            {
                 entries.unrecordable.insert(future.id);
             } else {
                 let group = groups.entry((&future.package, key(future, 0, package)));
                 group.or_insert((package, Vec::new())).1.push(future);
             }
         }
+        let mut largest = HashMap::new();
         for (package, namesakes) in groups.into_values() {
             entries.pair(&namesakes, package);
+            // What instantiated a fn for the baseline may not be selected now.
+            for bound in namesakes.iter().filter(|future| future.is_bound) {
+                let largest = largest
+                    .entry(&bound.package)
+                    .or_insert_with(|| largest_instantiations(package));
+                if let Some(entry) = largest.get(&without_arguments(&key(bound, 0, package))) {
+                    entries.found.entry(bound.id).or_insert(entry);
+                }
+            }
         }
         entries
     }
@@ -72,6 +85,16 @@ impl<'b> Entries<'b> {
     }
 }
 
+/// By the names of their fns.
+fn largest_instantiations(package: &Package) -> HashMap<String, &Entry> {
+    let mut exact = Vec::from_iter(package.futures.iter().filter(|(_, entry)| !entry.is_bound));
+    exact.sort_by_key(|(_, entry)| entry.size);
+    exact
+        .into_iter()
+        .map(|(name, entry)| (without_arguments(name), entry))
+        .collect()
+}
+
 fn key(future: &Future, rank: usize, package: &Package) -> String {
     let name = Name {
         rank,
@@ -84,9 +107,14 @@ fn key(future: &Future, rank: usize, package: &Package) -> String {
     }
 }
 
-fn fits_format_1(future: &Future) -> bool {
+fn fits_format_1(program: &Program, future: &Future) -> bool {
     let is_async = !matches!(future.name.form, Form::Returned | Form::Type);
-    is_async && !future.is_bound && !future.is_obscure && !future.name.item.is_elided()
+    let is_in_room = future.returns() > future.size.max(DYN_POINTERS * program.pointer_size);
+    is_async
+        && !is_in_room
+        && !future.is_bound
+        && !future.is_obscure
+        && !future.name.item.is_elided()
 }
 
 /// Format 1 took a fn for a part of any namesake that waits for it at every await.

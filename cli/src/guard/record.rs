@@ -54,10 +54,11 @@ impl Baseline {
                 .as_ref()
                 .and_then(|name| packages.get_mut(name));
             // Without the margin, a future just under the minimum would be new after a few bytes.
-            if let Some(package) = package.filter(|to| future.size >= to.min - to.min / 4) {
+            if let Some(package) = package.filter(|to| future.guarded_size() >= to.min - to.min / 4)
+            {
                 let parts = holdings(program, future).into_iter();
                 let entry = Entry {
-                    size: future.size,
+                    size: future.guarded_size(),
                     is_bound: future.is_bound,
                     of: (qualifiers[&group(future)].len() > 1).then(|| future.qualifier.clone()),
                     parts: parts.map(|(label, held)| (label, held.size)).collect(),

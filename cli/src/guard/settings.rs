@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Metadata;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 use super::baseline::Baseline;
@@ -20,13 +20,16 @@ const DEFAULT_TOLERANCE_PERCENT: f64 = 10.0;
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Table {
     /// The ceiling for every future.
+    #[serde(default, deserialize_with = "bytes")]
     pub max: Option<u64>,
     /// The smallest size that a baseline records.
+    #[serde(default, deserialize_with = "bytes")]
     pub min: Option<u64>,
+    #[serde(default, deserialize_with = "bytes")]
     pub tolerance_bytes: Option<u64>,
     pub tolerance_percent: Option<f64>,
     /// Futures by name, each with the size that it may reach whatever else applies.
-    #[serde(default)]
+    #[serde(default, deserialize_with = "bytes_by_name")]
     pub exceptions: BTreeMap<String, u64>,
     /// The limit for the stack that each root needs.
     pub max_stack: Option<Bytes>,
@@ -134,4 +137,16 @@ impl Table {
         growth <= self.tolerance_bytes.unwrap_or(DEFAULT_TOLERANCE_BYTES)
             || growth as f64 * 100.0 <= old as f64 * percent
     }
+}
+
+fn bytes<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> {
+    Bytes::deserialize(value).map(|bytes| Some(bytes.0))
+}
+
+fn bytes_by_name<'de, D: Deserializer<'de>>(table: D) -> Result<BTreeMap<String, u64>, D::Error> {
+    let table = BTreeMap::<String, Bytes>::deserialize(table)?;
+    Ok(table
+        .into_iter()
+        .map(|(name, bytes)| (name, bytes.0))
+        .collect())
 }

@@ -181,10 +181,13 @@ fn a_wrong_setting_is_an_error_that_names_it() {
             "unknown field `maximum`",
         ),
         (
-            json!({ "future-size": { "max": "4 KiB" } }),
-            "max: invalid type",
+            json!({ "future-size": { "max": "plenty" } }),
+            "max: expected a size",
         ),
-        (json!({ "future-size": { "min": -1 } }), "min: invalid"),
+        (
+            json!({ "future-size": { "min": -1 } }),
+            "min: expected a size",
+        ),
         (
             json!({ "future-size": { "tolerance-percent": -1 } }),
             "tolerance-percent",

@@ -134,7 +134,7 @@ pub(super) fn summary(outcome: &Outcome) -> String {
         .any(|finding| finding.cause.limit.is_from_baseline());
     let remedy = match is_about_baseline {
         true => "if the growth is meant, run `cargo future-size baseline`",
-        false => "to allow one, add it to `exceptions` in Cargo.toml",
+        false => "to allow one, set its size under `exceptions` in Cargo.toml",
     };
     format!(
         "{}: {failed} of {checked}, from {causes}; {remedy}",

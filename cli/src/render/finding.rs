@@ -7,7 +7,10 @@ const MOST_PARTS: usize = 3;
 const MOST_CONSEQUENCES: usize = 5;
 
 pub(super) fn failure(failure: &Failure, names: &Names) -> String {
-    let (name, size) = (names.full(&failure.future.name), failure.future.size);
+    let (name, size) = (
+        names.full(&failure.future.name),
+        failure.future.guarded_size(),
+    );
     let least = if failure.future.is_bound {
         "at least "
     } else {

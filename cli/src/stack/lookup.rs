@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::{Gap, Root};
 use crate::analysis::lookup::{closeness, is_at};
-use crate::name::Name;
+use crate::name::{Name, without_arguments};
 
 const MOST_SUGGESTIONS: usize = 5;
 
@@ -54,7 +54,7 @@ pub(crate) fn select(mut roots: Vec<Root>, query: &str) -> Result<Vec<Root>> {
 /// The indices of those that `query` names, in the strictest way that it names any.
 pub(super) fn named(names: &[&Name], query: &str) -> Vec<usize> {
     // A root stands for all instantiations.
-    let query = &super::names::without_arguments(query);
+    let query = &without_arguments(query);
     let ways: [&dyn Fn(&Name) -> bool; 4] = [
         &|name| name.to_string() == *query,
         &|name| name.local() == *query,

@@ -2,7 +2,7 @@
 
 use super::calls::node::{Origin, What};
 use crate::link::hidden::item_as_written;
-use crate::name::{Form, Name};
+use crate::name::{Form, Name, without_arguments};
 use crate::ty::{Path, Segment, Type};
 
 /// The fn behind a symbol.
@@ -136,25 +136,6 @@ fn parse(text: &str) -> Path {
             _ => vec![segment],
         });
     Path(segments.collect())
-}
-
-/// Arguments can nest deeper than we parse, so they go before we do.
-pub(super) fn without_arguments(text: &str) -> String {
-    let (mut kept, mut depth, mut previous) = (String::new(), 0, ' ');
-    for character in text.chars() {
-        let follows_name = previous == ':' || previous == '_' || previous.is_alphanumeric();
-        match character {
-            '<' if depth > 0 || follows_name => depth += 1,
-            '>' if depth > 0 && previous != '-' => {
-                depth -= 1;
-                kept.truncate(kept.trim_end_matches(':').len());
-            }
-            _ if depth == 0 => kept.push(character),
-            _ => {}
-        }
-        previous = character;
-    }
-    kept
 }
 
 fn without_crate(text: &str, krate: &str) -> String {

@@ -38,6 +38,28 @@ static PROJECT: LazyLock<Project> = LazyLock::new(|| {
 });
 
 #[test]
+fn an_inline_room_is_guarded_and_a_size_may_have_a_unit() {
+    let core = Path::new(env!("CARGO_MANIFEST_DIR")).join("../core");
+    let manifest = format!(
+        "[package.metadata.future-size]\nmax = '32KiB'\n[dependencies]\nfuture-size.path = '{}'",
+        core.display()
+    );
+    let project = Project::new();
+    project.package(".", "app", &manifest).write(
+        "src/lib.rs",
+        "#[future_size::auto_box(inline = 64)] pub async fn roomy() {}",
+    );
+    project.run(&["baseline"], 0);
+    project.edit("src/lib.rs", "64", "4096");
+    project.run(&["check"], 1).says(&["is 4096 bytes"]);
+    project.run(&["check", "--no-baseline"], 0);
+    project.edit("src/lib.rs", "4096", "65536");
+    project
+        .run(&["check", "--no-baseline"], 1)
+        .says(&["over the ceiling of 32768"]);
+}
+
+#[test]
 fn each_fn_is_one_future_with_what_it_returns_and_what_it_boxes() {
     let report = PROJECT.json(&[]);
     assert_eq!(by_name(&report, "returns"), PROJECT.printed_sizes(&[]));

@@ -32,7 +32,12 @@ fn advice(cx: &Context) -> String {
 
 /// The argument with which `cargo future-size explain` finds this fn and no other, for a shell.
 fn query(cx: &Context) -> String {
-    let place = cx.function.span().unwrap();
+    // The subcommand knows a fn by its body's file, which a macro can part from its name's.
+    let name = cx.function.span().unwrap();
+    let body = cx.function.body.as_ref().map(|body| body.span().unwrap());
+    let place = body
+        .filter(|body| body.file() != name.file())
+        .unwrap_or(name);
     let file = place.file().replace(std::path::MAIN_SEPARATOR, "/");
     let query = format!("{}@{file}:{}", cx.site.name, place.line());
     match query.contains(|c: char| !c.is_alphanumeric() && !"_-./:@".contains(c)) {

@@ -91,3 +91,18 @@ fn a_dangling_link_fails_the_check_and_is_written_through() {
     assert_eq!(link.metadata().unwrap().permissions().mode() & 0o111, 0);
     project.run(&["check"], 0);
 }
+
+#[test]
+fn unchanged_code_passes_whichever_packages_are_selected() {
+    let project = Project::two_members(
+        "pub async fn put<T>(value: T, _: [u8; 2000]) { drop(value) }",
+        "pub async fn call() { base::put([0u8; 3000], [0; 2000]).await }",
+    );
+    project.run(&["baseline"], 0);
+    project.run(&["check", "-p", "base"], 0);
+    project.run(&["baseline", "-p", "base"], 0);
+    project.run(&["check"], 0);
+    project.run(&["baseline"], 0);
+    project.edit("base/src/lib.rs", "2000", "9000");
+    project.run(&["check", "-p", "base"], 1);
+}

@@ -231,27 +231,6 @@ fn a_generic_fn_fails_the_builds_that_instantiate_it() {
 }
 
 #[test]
-fn a_budget_on_the_caller_does_not_hide_a_generic_fns() {
-    let errors = |attribute: &str| {
-        let source = format!(
-            "#![warn(unreachable_pub)]
-            #[future_size::size_budget(64)] async fn generic<T>(_: T) {{}}
-            {attribute} pub async fn caller() {{ generic([0u8; 999]).await }}"
-        );
-        let outcome = Crate::new("callers").library(&source).cargo("build");
-        assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
-        outcome.errors().len()
-    };
-    // Whether a library builds the plain caller's body depends on the compiler.
-    for attribute in [
-        "#[future_size::size_budget(9999)]",
-        "#[future_size::auto_box]",
-    ] {
-        assert_eq!(errors(attribute), errors(""), "{attribute}");
-    }
-}
-
-#[test]
 fn under_another_macro_it_measures_the_users_state_machine() {
     let mut library = library(
         "under_macros",

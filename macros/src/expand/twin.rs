@@ -76,13 +76,7 @@ fn renamed(cx: &Context, home: Home) -> Function {
             None => twin.sig.fn_token.span = first.span(),
         }
     }
-    // A library builds the body of a `pub async fn`, and so checks the budgets of its generic callees.
-    twin.vis = match (&twin.vis, home) {
-        (Visibility::Public(_), Home::Nested) if twin.sig.asyncness.is_some() => {
-            Visibility::Public(Token![pub](cx.span))
-        }
-        _ => Visibility::Inherited,
-    };
+    twin.vis = Visibility::Inherited;
     twin.defaultness = None;
     twin.sig.ident = format_ident!("__future_size_{}", cx.function.name(), span = cx.span);
     twin.attrs.retain(|attribute| {

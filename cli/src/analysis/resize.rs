@@ -103,12 +103,22 @@ impl<'a> Resized<'a> {
         slot.kind == SlotKind::Captured && (slot.name != "self" || slot.size > self.pointer_size)
     }
 
+    /// All that a compact future holds until it runs. A plain one can have locals before them.
+    fn arguments_size(&self) -> u64 {
+        let slots = self.future.slots.iter().zip(&self.slots);
+        let arguments = slots.filter(|(slot, _)| slot.kind == SlotKind::Captured);
+        arguments.map(|(_, now)| now.size).sum()
+    }
+
     /// Where each state ends.
     pub(super) fn ends(&self) -> impl Iterator<Item = (&'a State, u64)> {
         let future = self.future;
         let states = future.states.iter().chain([&future.start]).enumerate();
         states.map(move |(index, state)| {
             let is_running = self.is_compact && index < future.states.len();
+            if self.is_compact && !is_running {
+                return (state, self.arguments_size());
+            }
             let is_gone = |slot: &usize| {
                 (is_running && self.is_staged(&future.slots[*slot]))
                     || self

@@ -92,23 +92,36 @@ impl<'a> Liveness<'a> {
     /// dropped. `None` if its address goes where the compiler cannot follow.
     pub(super) fn needed_at(&self, owner: Variable, usage: Event) -> Option<Awaits> {
         let mut needed = (*self.before(owner, usage)).clone();
+        for borrower in self.borrowers(owner)? {
+            if !matches!(borrower, Variable::Local(_)) {
+                needed.extend(&*self.before(borrower, Event::Use));
+                needed.extend(&*self.before(borrower, Event::Drop));
+            }
+        }
+        Some(needed)
+    }
+
+    /// Whether the address of one of `owners` goes where the compiler cannot follow. Code there can
+    /// rely on the value's type and place, and would still compile if they changed.
+    pub(super) fn is_exposed(&self, owners: &HashSet<Variable>) -> bool {
+        owners.iter().any(|owner| self.borrowers(*owner).is_none())
+    }
+
+    /// The variables that can point into `owner`. `None` if a raw pointer or an unsafe fn can.
+    fn borrowers(&self, owner: Variable) -> Option<HashSet<Variable>> {
         let mut pending = self.lent_to.get(&owner).cloned().unwrap_or_default();
-        let mut seen = HashSet::from([owner]);
+        let mut borrowers = HashSet::new();
         while let Some(borrower) = pending.pop() {
-            if !seen.insert(borrower) {
+            if borrower == owner || !borrowers.insert(borrower) {
                 continue;
             }
             let is_raw = self.flow.pointers.get(&borrower) == Some(&Pointer::Raw);
             if is_raw || self.given_to_unsafe.contains(&borrower) {
                 return None;
             }
-            if !matches!(borrower, Variable::Local(_)) {
-                needed.extend(&*self.before(borrower, Event::Use));
-                needed.extend(&*self.before(borrower, Event::Drop));
-            }
             pending.extend(self.flows_to.get(&borrower).into_iter().flatten());
         }
-        Some(needed)
+        Some(borrowers)
     }
 
     /// Whether the value that `variable` has at an await is certain to run no destructor. Where the

@@ -38,7 +38,11 @@ pub(crate) enum Remedy {
     /// Box the calls that make one future in a fn.
     BoxCall { caller: Name, sites: Vec<CallSite> },
     /// Put a value on the heap.
-    Heap(Value),
+    Heap {
+        value: Value,
+        /// An argument or a captured variable must be in its box before the future gets it.
+        is_argument: bool,
+    },
     /// Make a value that fills a stack frame on the heap, in the fn that returns it if one does.
     BuildOnHeap {
         value: Value,
@@ -102,7 +106,7 @@ impl Remedy {
             self,
             Remedy::AutoBox { .. }
                 | Remedy::BoxCall { .. }
-                | Remedy::Heap(_)
+                | Remedy::Heap { .. }
                 | Remedy::BuildOnHeap { .. }
         )
     }
@@ -114,7 +118,7 @@ impl Remedy {
             | Remedy::Borrow {
                 argument: value, ..
             }
-            | Remedy::Heap(value)
+            | Remedy::Heap { value, .. }
             | Remedy::BuildOnHeap { value, .. } => &value.owner,
             Remedy::Compact { function, .. }
             | Remedy::AutoBox { function, .. }
@@ -147,7 +151,7 @@ impl Remedy {
             | Remedy::Borrow {
                 argument: value, ..
             }
-            | Remedy::Heap(value)
+            | Remedy::Heap { value, .. }
             | Remedy::BuildOnHeap { value, .. } => value.location.clone(),
             Remedy::Compact { function, .. }
             | Remedy::AutoBox { function, .. }

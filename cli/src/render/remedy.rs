@@ -6,11 +6,15 @@ use crate::analysis::code::CallSite;
 use crate::analysis::remedy::{Cost, Remedy, Scoping, Value};
 use crate::analysis::routes::Frequency;
 use crate::library;
-use crate::name::Name;
+use crate::name::{Form, Name};
 use crate::ty::Segment;
 
 /// Of remedies to apply together, the others are only counted.
 const MOST_TOGETHER: usize = 4;
+
+/// A `Vec` would be another type, and `Box::new` would build the array on the stack first.
+const BOXED_ARRAY: &str =
+    "a `Box<[_; N]>` made by `vec![..].try_into()`, which keeps it off the stack";
 
 /// Several lines if it has several remedies.
 pub(super) fn advice(advice: &Advice, names: &Names) -> String {
@@ -110,10 +114,16 @@ pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
                 2 => "it is stored twice".to_owned(),
                 times => format!("it is stored {times} times"),
             };
+            let uses = if callees.is_empty() {
+                "uses"
+            } else {
+                "other uses"
+            };
             format!(
-                "Pass {} by reference to {}, if the callers can lend it: {stored}.",
+                "Pass {} by reference to {}, if the callers can lend it: {stored}. Its {uses} {}.",
                 value(argument),
-                fns.join(", then ")
+                fns.join(", then "),
+                dereferenced(argument)
             )
         }
         Remedy::AutoBox { .. } => format!("Put `{attribute}` on {placed}."),
@@ -124,11 +134,28 @@ pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
             };
             format!("Wrap {} in {placed} in `{wrapper}`.", calls(sites))
         }
-        Remedy::Heap(it) if it.is_array() => format!(
-            "Move {} of {owner} to the heap with `vec![..]`, which does not build it on the stack first.",
-            value(it)
-        ),
-        Remedy::Heap(it) => format!("Move {} of {owner} to the heap, in a `Box`.", value(it)),
+        Remedy::Heap {
+            value: it,
+            is_argument,
+        } => {
+            let home = if it.is_array() {
+                BOXED_ARRAY
+            } else {
+                "a `Box`"
+            };
+            let when = match (is_argument, it.owner.form) {
+                (false, _) => "",
+                (true, Form::Fn) => {
+                    " The signature must take the box, so the callers change: \
+                     a box made in the body leaves the argument in the future."
+                }
+                (true, _) => {
+                    " Make the box outside: one made in the body leaves the value in the future."
+                }
+            };
+            let (value, uses) = (value(it), dereferenced(it));
+            format!("Move {value} of {owner} to the heap, in {home}.{when} Its uses {uses}.")
+        }
         Remedy::BuildOnHeap {
             value: it,
             producer,
@@ -140,14 +167,23 @@ pub(super) fn remedy(remedy: &Remedy, names: &Names) -> String {
                 None => format!("Build {} of {owner}", value(it)),
             };
             format!(
-                "{what} on the heap, with `vec![..]` in place of its array: \
-                 `Box::new(..)` would build it on the stack first."
+                "{what} on the heap, with its array in {BOXED_ARRAY}. \
+                 The array's uses take a `*`, to keep their type."
             )
         }
         Remedy::SplitArms { arms, .. } => format!(
             "Move each of the {arms} arms of {placed} into a plain fn of its own, with any \
              `Box::pin`: an unoptimised frame has room for all arms at once."
         ),
+    }
+}
+
+/// What becomes of the uses of a value that goes behind a pointer. Left as they are, some would
+/// compile and mean the pointer, as `size_of_val(&value)` does.
+fn dereferenced(value: &Value) -> String {
+    match &value.name {
+        Some(name) => format!("become `*{name}`, to keep their type"),
+        None => "take a `*`, to keep their type".to_owned(),
     }
 }
 

@@ -164,7 +164,7 @@ fn for_futures(burdens: &[Burden], advise: impl Fn(&Future) -> Option<Advice>) -
             let saves = future.size.saturating_sub(advice.predicted);
             let share = u128::from(bytes) * u128::from(saves) / u128::from(future.size);
             plan.add(&advice.remedies, Some(advice.cost), share as u64);
-            let is_vec = |it: &Remedy| matches!(it, Remedy::Heap(value) if value.is_array());
+            let is_vec = |it: &Remedy| matches!(it, Remedy::Heap { value, .. } if value.is_array());
             if !advice.remedies.iter().all(is_vec) {
                 plan.keeps = plan.keeps.max(saves * COPIES);
             }

@@ -43,6 +43,13 @@ fn a_local_is_scoped_only_if_nothing_can_reach_it_and_its_drop_does_not_matter()
     for name in fns_starting("held_") {
         assert_eq!(kinds(&advice(&project, name)), ["heap"], "{name}");
     }
+    for name in fns_starting("exposed_") {
+        let advice = advice(&project, name);
+        assert!(
+            kinds(&advice).iter().all(|it| *it == "compact"),
+            "{advice:?}"
+        );
+    }
     project
         .run(&["explain", "free_beside_a_guard"], 0)
         .says(&["Declare `_span` outside it"]);
@@ -145,14 +152,21 @@ fn a_reference_and_the_heap_give_the_predicted_size() {
         said.contains("`handed_down`, then `by_value`") && said.contains("3 times"),
         "{said}"
     );
-    let said = follow(
-        &project,
-        "top",
-        "heap",
-        replace("[1u8; 4096]", "vec![1u8; 4096]"),
-    );
+    assert!(said.contains("other uses become `*settings`"), "{said}");
+    let said = follow(&project, "top", "heap", |edit, lines| {
+        let boxed = ": Box<[_; 4096]> = vec![1u8; 4096].try_into().unwrap()";
+        replace(" = [1u8; 4096]", boxed)(edit, lines);
+        lines[line(edit, "line") + 2] = "checksum(&*kept)".to_owned();
+    });
     assert!(
-        said.contains("`kept`") && said.contains("with `vec![..]`"),
+        said.contains("`vec![..].try_into()`") && said.contains("uses become `*kept`"),
+        "{said}"
+    );
+    assert!(!said.contains("callers"), "{said}");
+    let in_the_signature = replace(": Ticket", ": Box<Ticket>");
+    let said = follow(&project, "beside_a_small_one", "heap", in_the_signature);
+    assert!(
+        said.contains("signature must take the box, so the callers change"),
         "{said}"
     );
 }

@@ -156,6 +156,13 @@ fn advice_that_names_the_library_gives_the_predicted_size() {
     follow(&project, "top", "box", annotate);
     follow(&project, "handed_down", "compact", annotate);
     follow(&project, "wrapped", "compact", annotate);
+    follow(&project, "beside_a_small_one", "compact", annotate);
+    follow(&project, "without_a_drop", "compact", annotate);
+    project.write("src/lib.rs", ADVICE);
+    assert_eq!(
+        edits(&fix(&project, &["beside_a_small_one", "--dry-run"], 0)),
+        ["#[compact] beside_a_small_one"]
+    );
     let wrap = replace(
         "dependency::fetch(7u8)",
         "future_size::boxed(|| dependency::fetch(7u8))",

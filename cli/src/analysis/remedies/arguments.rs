@@ -4,6 +4,7 @@ use super::SMALLEST_VALUE;
 use super::locals::is_among;
 use super::moves::Moves;
 use crate::analysis::advisor::Advisor;
+use crate::analysis::liveness::Liveness;
 use crate::analysis::remedy::{Candidate, Function, Remedy, Value};
 use crate::analysis::resize::{Change, Changes};
 use crate::flow::{Action, Call, Statement, Variable};
@@ -81,6 +82,7 @@ impl Advisor<'_> {
         let (flow, argument) = (&self.body(future)?.flow, &future.slots[index]);
         let moves = Moves::new(flow);
         let copies = moves.copies(Variable::Captured(argument.capture?));
+        (!Liveness::new(flow).is_exposed(&copies)).then_some(())?;
         changes.extend(indirect(future, index, |slot| is_among(slot, &copies)));
 
         let is_copy = |variable: &Variable| copies.contains(variable);
@@ -152,10 +154,14 @@ impl Advisor<'_> {
             self.code
                 .declares(slot.location.as_ref()?, &slot.name)
                 .then_some(())?;
-            let copies =
-                Moves::new(&self.body(future)?.flow).copies(Variable::Captured(slot.capture?));
+            let flow = &self.body(future)?.flow;
+            let copies = Moves::new(flow).copies(Variable::Captured(slot.capture?));
+            (!Liveness::new(flow).is_exposed(&copies)).then_some(())?;
             Some(Candidate {
-                remedy: Remedy::Heap(Value::of(future, slot)),
+                remedy: Remedy::Heap {
+                    value: Value::of(future, slot),
+                    is_argument: true,
+                },
                 changes: indirect(future, index, |slot| is_among(slot, &copies)),
             })
         };

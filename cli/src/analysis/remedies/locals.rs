@@ -34,9 +34,13 @@ impl Advisor<'_> {
             let scope = locals.as_ref().and_then(|locals| locals.scope(index));
             let is_settled = scope.is_some() && slot.kind == SlotKind::Temporary;
             candidates.extend(scope);
-            if !is_settled && self.code.can_allocate(future) {
+            let is_exposed = locals.as_ref().is_some_and(|it| it.is_exposed(slot));
+            if !is_settled && !is_exposed && self.code.can_allocate(future) {
                 candidates.push(Candidate {
-                    remedy: Remedy::Heap(Value::of(future, slot)),
+                    remedy: Remedy::Heap {
+                        value: Value::of(future, slot),
+                        is_argument: false,
+                    },
                     changes: vec![(future.id, Change::Indirect(index))],
                 });
             }
@@ -88,6 +92,11 @@ impl<'a> Locals<'a> {
             moves: Moves::new(flow),
             holding,
         }
+    }
+
+    fn is_exposed(&self, slot: &Slot) -> bool {
+        let copies = slot.saved.map(|it| self.moves.copies(Variable::Saved(it)));
+        copies.is_some_and(|copies| self.liveness.is_exposed(&copies))
     }
 
     fn scope(&self, index: usize) -> Option<Candidate> {

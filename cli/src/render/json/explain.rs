@@ -51,7 +51,7 @@ fn edit(remedy: &Remedy) -> Value {
         | Remedy::Borrow {
             argument: value, ..
         }
-        | Remedy::Heap(value)
+        | Remedy::Heap { value, .. }
         | Remedy::BuildOnHeap { value, .. } => (Some(value), None),
         _ => (None, None),
     };
@@ -71,7 +71,7 @@ pub(super) fn kind(remedy: &Remedy) -> &'static str {
         Remedy::Compact { .. } => "compact",
         Remedy::Borrow { .. } => "reference",
         Remedy::AutoBox { .. } | Remedy::BoxCall { .. } => "box",
-        Remedy::Heap(_) | Remedy::BuildOnHeap { .. } => "heap",
+        Remedy::Heap { .. } | Remedy::BuildOnHeap { .. } => "heap",
         Remedy::SplitArms { .. } => "split",
     }
 }

@@ -50,6 +50,8 @@ struct Reader {
     errors: HashMap<Variable, Vec<usize>>,
     /// The variables that the body's result is returned from.
     results: Vec<Variable>,
+    /// The raw pointers through which a bounds check reads a slice's length, and nothing else.
+    for_lengths: Vec<Variable>,
     /// The block for each variant of the state machine.
     entries: HashMap<usize, usize>,
 }
@@ -144,6 +146,9 @@ impl Reader {
                     reads,
                     span: span.and_then(|(_, span)| Span::parse(span)),
                 };
+                if value.starts_with("&raw const (fake)") {
+                    self.for_lengths.extend(statement.overwrites());
+                }
                 self.note_errors(&statement, value, index);
                 self.flow.blocks[index].statements.push(statement);
             }
@@ -196,6 +201,9 @@ impl Reader {
         let types = self.places.types.iter();
         let pointers = types.filter_map(|(variable, ty)| Some((*variable, pointer(ty)?)));
         flow.pointers = pointers.collect();
+        let for_lengths = self.for_lengths.iter();
+        flow.pointers
+            .extend(for_lengths.map(|it| (*it, Pointer::Borrow)));
 
         let is_sound = |block: &BasicBlock| {
             let mut targets = block.successors.iter().chain(&block.unwind);

@@ -25,13 +25,14 @@ use self::outcome::{Mode, Outcome};
 use self::patch::Edit;
 use self::target::Target;
 use self::trial::{Culprit, Trial};
+use self::vcs::IgnoredFiles;
 use crate::analysis::advisor::Advisor;
 use crate::analysis::plan::Plan;
 use crate::analysis::remedy::Remedy;
 use crate::collect::Project;
 use crate::measure::{Measurement, Measurer};
 use crate::model::Program;
-use crate::workspace::Workspace;
+use crate::workspace::{SourceFile, Workspace};
 
 /// With the first. Once the target is met, more would only be for an edit less.
 const MOST_MEASUREMENTS: usize = 8;
@@ -45,6 +46,7 @@ pub(crate) struct Fixer<'a> {
     target: Target,
     may_allocate: bool,
     lessons: Lessons,
+    ignored: IgnoredFiles,
     without_boxes: RefCell<BTreeSet<Dependency>>,
     measurements: usize,
 }
@@ -78,6 +80,7 @@ impl<'a> Fixer<'a> {
             target,
             may_allocate,
             lessons: Lessons::default(),
+            ignored: IgnoredFiles::new(project.root()),
             without_boxes: RefCell::default(),
             measurements: 1,
         }
@@ -164,7 +167,9 @@ impl<'a> Fixer<'a> {
         if self.lessons.rules_out(remedy) || (remedy.allocates() && !self.may_allocate) {
             return false;
         }
-        let Some(edit) = Edit::of(remedy, self.workspace).filter(|edit| !edit.file.is_read_only())
+        let is_off_limits =
+            |file: &SourceFile| file.is_read_only() || self.ignored.contains(&file.path);
+        let Some(edit) = Edit::of(remedy, self.workspace).filter(|edit| !is_off_limits(&edit.file))
         else {
             return false;
         };

@@ -1,6 +1,7 @@
 //! What `fix` has to tell.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use super::dependency::Dependency;
 use crate::analysis::advice::Advice;
@@ -22,6 +23,8 @@ pub(crate) struct Outcome {
     pub undeclared: BTreeSet<Dependency>,
     /// Those that could have had boxes, if the library had its feature for them.
     pub without_boxes: BTreeSet<Dependency>,
+    /// The files that could have had edits, if git did not ignore them.
+    pub ignored: Vec<PathBuf>,
     /// The fns whose bodies could not be read, so that the plan may not be the best.
     pub unread: Vec<Name>,
     pub measurements: usize,
@@ -54,6 +57,8 @@ pub(crate) struct Left {
     pub location: Option<Location>,
     pub size: u64,
     pub advice: Option<Advice>,
+    /// Whether boxes are forbidden, and nothing else is known to help.
+    pub needs_box: bool,
 }
 
 pub(crate) struct Rejected {

@@ -9,6 +9,7 @@ use super::outcome::{Left, Made, Mode, Outcome, Resized};
 use super::patch::patches;
 use super::target::largest_by_fn;
 use super::{Attempt, Fixer};
+use crate::analysis::advice::Advice;
 use crate::analysis::advisor::Advisor;
 use crate::analysis::plan::Plan;
 use crate::analysis::remedy::Remedy;
@@ -59,17 +60,17 @@ impl Fixer<'_> {
             .collect();
         over.sort_by_key(|(_, size)| std::cmp::Reverse(*size));
         let left = over.into_iter().take(MOST_LEFT).map(|(future, size)| {
-            let mut advice = if can_advise {
-                after.advise(future)
-            } else {
-                Vec::new()
-            };
+            let mut advice = after.advise(future);
             advice.retain(|it| it.remedies.iter().all(|remedy| self.is_open(remedy)));
+            // A plan that is only predicted has the attributes that help.
+            let is_planned =
+                |it: &Advice| !can_advise && matches!(it.remedies[0], Remedy::Compact { .. });
             Left {
                 name: future.name.clone(),
                 location: future.location.clone(),
                 size,
-                advice: advice.into_iter().next(),
+                needs_box: !self.may_allocate && advice.iter().all(is_planned),
+                advice: advice.into_iter().next().filter(|_| can_advise),
             }
         });
         Sizes {
@@ -140,6 +141,7 @@ impl Fixer<'_> {
             rejected: self.lessons.rejected,
             undeclared,
             without_boxes: self.without_boxes.into_inner(),
+            ignored: self.ignored.found(),
             unread: unread.map(|future| future.name.clone()).collect(),
             measurements: self.measurements,
         }

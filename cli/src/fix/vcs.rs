@@ -1,6 +1,8 @@
 //! Refuses to edit what version control could not bring back, as `cargo fix` does.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
@@ -21,17 +23,8 @@ impl VcsArgs {
         if self.allow_no_vcs || root.ancestors().any(|folder| folder.join(".hg").is_dir()) {
             return Ok(());
         }
-        let git = |arguments: &[&str]| {
-            let output = Command::new("git")
-                .current_dir(root)
-                .args(arguments)
-                .output();
-            let output = output.ok().filter(|output| output.status.success())?;
-            Some(String::from_utf8_lossy(&output.stdout).into_owned())
-        };
-        let is_ignored = git(&["check-ignore", "Cargo.toml"]).is_some();
-        let status = git(&["status", "--porcelain", "--untracked-files=normal"]);
-        let Some(changes) = status.filter(|_| !is_ignored) else {
+        let status = git(root, &["status", "--porcelain", "--untracked-files=normal"]);
+        let Some(changes) = status.filter(|_| !is_ignored(&root.join("Cargo.toml"))) else {
             bail!(
                 "git does not track {}, and `fix` edits its files; pass --allow-no-vcs to go on",
                 root.display()
@@ -45,4 +38,52 @@ impl VcsArgs {
         );
         Ok(())
     }
+}
+
+/// The files that git ignores in a workspace that it otherwise tracks. It could not bring them back.
+pub(super) struct IgnoredFiles {
+    ignores_workspace: bool,
+    known: RefCell<BTreeMap<PathBuf, bool>>,
+}
+
+impl IgnoredFiles {
+    pub(super) fn new(root: &Path) -> Self {
+        IgnoredFiles {
+            ignores_workspace: is_ignored(&root.join("Cargo.toml")),
+            known: RefCell::default(),
+        }
+    }
+
+    pub(super) fn contains(&self, file: &Path) -> bool {
+        let mut known = self.known.borrow_mut();
+        let entry = known.entry(file.to_owned());
+        *entry.or_insert_with(|| !self.ignores_workspace && is_ignored(file))
+    }
+
+    /// Those among the files that were asked about.
+    pub(super) fn found(self) -> Vec<PathBuf> {
+        let known = self.known.into_inner().into_iter();
+        known
+            .filter_map(|(file, is_ignored)| is_ignored.then_some(file))
+            .collect()
+    }
+}
+
+/// Asked in the file's own folder, which can be in a submodule.
+fn is_ignored(file: &Path) -> bool {
+    let ask = || {
+        let name = Path::new(".").join(file.file_name()?);
+        git(file.parent()?, &["check-ignore", name.to_str()?])
+    };
+    ask().is_some()
+}
+
+/// What it prints, if it succeeds.
+fn git(folder: &Path, arguments: &[&str]) -> Option<String> {
+    let output = Command::new("git")
+        .current_dir(folder)
+        .args(arguments)
+        .output();
+    let output = output.ok().filter(|output| output.status.success())?;
+    Some(String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -134,11 +134,19 @@ fn left(outcome: &Outcome, names: &Names) -> Vec<String> {
             left.size,
             paint(FAINT, at)
         ));
-        lines.extend(
-            left.advice
-                .iter()
-                .flat_map(|advice| advice_lines(advice, left.size, names)),
-        );
+        match &left.advice {
+            Some(advice) => lines.extend(advice_lines(advice, left.size, names)),
+            None if left.needs_box => {
+                lines.push("  It needs a box, which --no-alloc rules out.".to_owned())
+            }
+            None => lines.push("  `explain` shows what it holds.".to_owned()),
+        }
+    }
+    if let Some(more @ 1..) = outcome.still_over().checked_sub(outcome.left.len()) {
+        lines.push(paint(
+            FAINT,
+            format!("and {more} more (`explain` shows what each holds)"),
+        ));
     }
     lines
 }
@@ -169,11 +177,22 @@ pub(super) fn notes(program: &Program, outcome: &Outcome) -> Vec<String> {
                 library::PACKAGE
             )
         });
+    let ignored = outcome
+        .ignored
+        .iter()
+        .filter(|_| outcome.still_over() > 0)
+        .map(|file| {
+            format!(
+                "{} is left alone, as git ignores it and could not bring it back",
+                file.display()
+            )
+        });
     let was_broken = matches!(outcome.mode, Mode::Applied { was_broken: true });
     let untried = was_broken.then(|| "`cargo check --all-targets` fails without the edits too, so they are untried in the targets that fail".to_owned());
     let unread = remedy::unread(outcome.unread.iter(), names);
     rejected
         .chain(without_boxes)
+        .chain(ignored)
         .chain(untried)
         .chain(unread)
         .chain(undeclared)

@@ -230,6 +230,23 @@ fn work_that_version_control_does_not_have_is_not_put_at_risk() {
 }
 
 #[test]
+fn a_file_that_git_ignores_is_left_alone() {
+    let project = library(
+        "ignored",
+        &format!("pub mod local;\n{}", holder("load", 3000)),
+    );
+    let local = holder("secret", 3000);
+    project
+        .write("src/local.rs", &local)
+        .write(".gitignore", "local.rs");
+    expect(project.command("git").arg("init"), 0);
+    project
+        .run(&["fix", "--allow-dirty"], 1)
+        .says(&["Made 1 edit", "local.rs is left alone, as git ignores it"]);
+    assert_eq!(project.read("src/local.rs"), local);
+}
+
+#[test]
 fn macros_and_generated_code_are_left_alone_and_what_is_left_gets_advice() {
     let source = format!(
         "macro_rules! define {{ () => {{\n{}pub async fn calling() {{ dependency::fetch(1).await; }} }} }}
@@ -293,7 +310,12 @@ fn a_package_that_cannot_allocate_gets_no_box() {
     let project = library("firmware", &format!("#![no_std]\n{code}"));
     assert_eq!(edits(&plan(&project, &[])), ["#[compact] take"]);
     project.write("src/lib.rs", &code);
-    assert_eq!(edits(&plan(&project, &["--no-alloc"])), ["#[compact] take"]);
+    let outcome = plan(&project, &["--no-alloc"]);
+    assert_eq!(edits(&outcome), ["#[compact] take"]);
+    assert_eq!(outcome["left"][0]["needs_box"], true);
+    project
+        .run(&[&FIX[..], &["load", "--no-alloc"]].concat(), 1)
+        .says(&["It needs a box, which --no-alloc rules out"]);
     project.edit(
         "Cargo.toml",
         "future-size = {",

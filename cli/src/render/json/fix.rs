@@ -27,8 +27,12 @@ pub(crate) fn outcome(program: &Program, outcome: &Outcome) -> Value {
         .map(|it| json!({ "name": it.name.to_string(), "before": it.before, "after": it.after }));
     let left = outcome.left.iter().map(|left| {
         let advice = left.advice.as_ref().map(|it| advice(it, &names));
-        let details =
-            json!({ "name": left.name.to_string(), "returns": left.size, "advice": advice });
+        let details = json!({
+            "name": left.name.to_string(),
+            "returns": left.size,
+            "advice": advice,
+            "needs_box": left.needs_box,
+        });
         merge(details, place(left.location.as_ref()))
     });
     let diff = match &outcome.mode {

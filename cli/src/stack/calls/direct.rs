@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap, HashSet};
 
+use super::callbacks::Callback;
 use super::doubts::Doubts;
 use super::graph::{Graph, Id, components};
 use super::group::{Group, Stop};
@@ -33,6 +34,8 @@ pub(crate) struct Reach {
     pub deepest: Stop,
     /// The deepest call through a pointer of each kind.
     pub calls: BTreeMap<Target, Stop>,
+    /// The deepest precompiled fn that makes each kind of callback.
+    pub callbacks: BTreeMap<Callback, Stop>,
     /// The fns whose address it gets, each with the deepest place where it does.
     pub pointers: BTreeMap<(Target, Id), Stop>,
     pub doubts: Doubts,
@@ -61,6 +64,7 @@ impl<'a> Direct<'a> {
         let mut reach = Reach {
             deepest: Stop::at(start),
             calls: BTreeMap::new(),
+            callbacks: BTreeMap::new(),
             pointers: BTreeMap::new(),
             doubts: Doubts::default(),
             runtimes: Runtimes::default(),
@@ -93,6 +97,9 @@ impl<'a> Direct<'a> {
                     ..here(call.at)
                 };
                 note(&mut reach.calls, *target, stop);
+            }
+            for callback in group.callbacks {
+                note(&mut reach.callbacks, *callback, here(group.members[0]));
             }
             for member in &group.members {
                 for (id, target) in &self.graph.calls[*member].pointers {

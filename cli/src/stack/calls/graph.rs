@@ -11,9 +11,14 @@ use super::pointers::Target;
 use crate::collect::code::{Crate, Role};
 use crate::stack::code::{Code, Item, Symbol};
 
-/// In the names of the standard library's fns that print a panic. Only link-time optimisation
-/// reveals them, and they would add the 150 KiB of a backtrace to every path.
-const PANIC_REPORTS: [&str; 3] = ["panic_with_hook", "backtrace_rs", "BacktraceLock"];
+/// In the names of the standard library's fns that print a panic or an abort. Those that link-time
+/// optimisation reveals would add the 150 KiB of a backtrace to every path.
+const PANIC_REPORTS: [&str; 4] = [
+    "panic_with_hook",
+    "backtrace_rs",
+    "BacktraceLock",
+    "debug_assert_fd_is_open",
+];
 
 pub(crate) type Id = NodeIndex;
 
@@ -181,6 +186,11 @@ impl<'a> Graph<'a> {
             What::Function(defined) => Some(defined),
             _ => None,
         }
+    }
+
+    /// A fn's last name, unless it is precompiled.
+    pub(crate) fn name(&self, id: Id) -> &'a str {
+        self.defined(id).map_or("", |it| it.origin().name)
     }
 
     pub(crate) fn frame(&self, id: Id) -> u64 {

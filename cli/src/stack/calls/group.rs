@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::callbacks::Callback;
 use super::doubts::{Cycle, Doubts, frameless};
 use super::graph::{Graph, Id};
 use super::node::Defined;
@@ -16,6 +17,7 @@ pub(crate) struct Group {
     pub doubts: Doubts,
     pub runtimes: Runtimes,
     pub calls: Vec<(Target, Stop)>,
+    pub callbacks: &'static [Callback],
 }
 
 impl Group {
@@ -86,6 +88,7 @@ impl Group {
             }
         }
         Group {
+            callbacks: Callback::made_by(graph.calls[members[0]].what),
             members,
             bytes,
             callees,
@@ -112,6 +115,8 @@ pub(crate) struct Stop {
     /// Whether the call is more likely for something else: `enabled(&self, &Level) -> bool` looks
     /// just like a `poll`.
     pub is_guess: bool,
+    /// Whether what is unknown beyond it counts only against the fns that make the pointer.
+    pub hides_doubts: bool,
 }
 
 impl Stop {
@@ -123,6 +128,14 @@ impl Stop {
             is_users: false,
             is_flat: false,
             is_guess: false,
+            hides_doubts: false,
+        }
+    }
+
+    pub(crate) fn hiding_doubts(self) -> Stop {
+        Stop {
+            hides_doubts: true,
+            ..self
         }
     }
 

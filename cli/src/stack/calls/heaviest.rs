@@ -99,7 +99,9 @@ impl Heaviest {
             for edge in self.ways.edges(from) {
                 if let Some(onward) = self.exits.get(self.groups.of[edge.target().index()]) {
                     offer(*edge.weight(), Some(edge.target()), onward.bytes);
-                    doubts.add(&onward.doubts);
+                    if !edge.weight().is_some_and(|stop| stop.hides_doubts) {
+                        doubts.add(&onward.doubts);
+                    }
                 }
             }
         }

@@ -8,34 +8,14 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use super::callbacks::{Callback, Layer};
 use super::direct::{Direct, Reach};
 use super::doubts::Doubts;
 use super::graph::{Graph, Id};
 use super::group::Stop;
 use super::heaviest::{Heaviest, Need, Waypoint};
+use super::place::Place;
 use super::pointers::{Purpose, Target};
-
-#[derive(Clone, Copy, Eq, Hash, PartialEq)]
-enum Place {
-    /// A fn, or any that it hands to another thread or task.
-    Start(Id),
-    /// A fn, followed as far as we can.
-    Whole(Id),
-    /// A fn, followed through calls by name only. Wakers and destructors can each call all others
-    /// for all we know, and to go on would string them together.
-    Shallow(Id),
-    /// Any fn in the program that a call admits, whole or shallow.
-    Any(Target, bool),
-}
-
-impl Place {
-    fn of(id: Id, purpose: Purpose) -> Place {
-        match purpose {
-            Purpose::Drop | Purpose::Waker | Purpose::Scheduling => Place::Shallow(id),
-            _ => Place::Whole(id),
-        }
-    }
-}
 
 /// An edge has no stop if it leaves a place that is not a fn.
 type Places = DiGraph<Place, Option<Stop>>;
@@ -125,34 +105,59 @@ impl<'a> Linked<'a> {
     }
 
     fn onward(&self, place: Place) -> Vec<(Place, Option<Stop>)> {
+        let graph = self.reaches.graph;
+        let stopping = |(to, stop)| (to, Some(stop));
         match place {
             Place::Start(id) => {
                 let made = self.reaches.known[&id].pointers.keys();
-                let places = made
-                    .map(|(_, id)| Place::Start(*id))
-                    .chain([Place::Whole(id)]);
+                let places = made.map(|(_, id)| Place::Start(*id)).chain([Place::whole(
+                    id,
+                    Layer::Program,
+                    graph,
+                )]);
                 places.map(|place| (place, None)).collect()
             }
-            Place::Whole(id) => self
-                .calls(id)
-                .into_iter()
-                .map(|(to, stop)| (to, Some(stop)))
-                .collect(),
-            Place::Shallow(_) => Vec::new(),
-            Place::Any(call, is_whole) => {
-                let place = if is_whole {
-                    Place::Whole
-                } else {
-                    Place::Shallow
+            Place::Whole(id, layer) => {
+                let calls = self.calls(id, layer).into_iter();
+                calls
+                    .chain(self.callbacks(id, layer))
+                    .map(stopping)
+                    .collect()
+            }
+            Place::Shallow(id, Layer::Program) => {
+                let calls = self.calls(id, Layer::Hook).into_iter();
+                let callbacks = self.callbacks(id, Layer::Hook).into_iter();
+                calls
+                    .filter(|(_, stop)| stop.is_users)
+                    .chain(callbacks.filter(|(_, stop)| stop.is_past_own_code && !stop.is_flat))
+                    .map(|(to, stop)| stopping((to, stop.hiding_doubts())))
+                    .collect()
+            }
+            Place::Shallow(..) => Vec::new(),
+            Place::Any {
+                call,
+                is_whole,
+                layer,
+            } => {
+                let place = |id| match is_whole {
+                    true => Place::whole(id, layer, graph),
+                    false => Place::shallow(id, layer, graph),
                 };
                 self.admitted(call).map(|id| (place(id), None)).collect()
+            }
+            Place::AnyCallback(callback, layer) => {
+                let pointers = self.pointers.iter();
+                pointers
+                    .filter(|(target, id)| callback.admits(*target, graph.name(*id)))
+                    .map(|(_, id)| (Place::whole(*id, layer, graph), None))
+                    .collect()
             }
         }
     }
 
     /// A call reaches what the fn has made itself. If that is nothing, it reaches what others have.
-    fn calls(&self, id: Id) -> Vec<(Place, Stop)> {
-        let reach = &self.reaches.known[&id];
+    fn calls(&self, id: Id, layer: Layer) -> Vec<(Place, Stop)> {
+        let (reach, graph) = (&self.reaches.known[&id], self.reaches.graph);
         // A `dyn` method that returns a future, as those of `#[async_trait]` do, makes it for us.
         let methods = reach
             .calls
@@ -170,13 +175,19 @@ impl<'a> Linked<'a> {
             if call.purpose == Purpose::Task && reach.runtimes.has_only_workers() {
                 continue;
             }
+            // Every writer can drop an `io::Error`, and with it any `dyn` value for all we know.
+            if layer == Layer::Writer && call.purpose == Purpose::Drop && !stop.is_past_own_code {
+                continue;
+            }
             let stop = &Stop {
                 is_flat: call.purpose == Purpose::Task,
                 ..*stop
             };
             let own = made.iter().filter(|(target, _)| call.admits(target));
             let before = calls.len();
-            calls.extend(own.map(|(target, id)| (Place::of(*id, target.purpose), *stop)));
+            calls.extend(
+                own.map(|(target, id)| (Place::of(*id, target.purpose, layer, graph), *stop)),
+            );
             let is_open =
                 (calls.len() == before && !stop.is_guess) || self.reaches.are_open.contains(&id);
             let is_whole = match call.purpose {
@@ -185,27 +196,59 @@ impl<'a> Linked<'a> {
                 Purpose::Method => stop.is_past_own_code,
                 _ => stop.is_users,
             };
-            calls.push((Place::Any(*call, is_whole), *stop));
+            calls.push((
+                Place::Any {
+                    call: *call,
+                    is_whole,
+                    layer,
+                },
+                *stop,
+            ));
         }
-        // Precompiled code calls pointers too, as formatting does, and we cannot see where.
+        calls
+    }
+
+    /// Precompiled code calls pointers too, as formatting does, and we cannot see which.
+    fn callbacks(&self, id: Id, layer: Layer) -> Vec<(Place, Stop)> {
+        let (reach, graph) = (&self.reaches.known[&id], self.reaches.graph);
+        let mut calls = Vec::new();
+        for (callback, stop) in &reach.callbacks {
+            let any = |layer| (Place::AnyCallback(*callback, layer), stop.hiding_doubts());
+            calls.extend(callback.layer_under(layer).map(any));
+        }
+        // It may be handed any that this fn makes, there or further down.
         for ((target, to), stop) in &reach.pointers {
             let is_ours = matches!(
                 target.purpose,
                 Purpose::Poll | Purpose::Task | Purpose::Thread
             );
-            let name = self.reaches.graph.defined(*to).map(|it| it.origin().name);
-            if name == Some("fmt")
-                || !(is_ours || reach.calls.keys().any(|call| call.admits(target)))
-            {
-                let is_flat = name != Some("fmt");
-                calls.push((Place::of(*to, target.purpose), Stop { is_flat, ..*stop }));
+            let place = Place::of(*to, target.purpose, layer, graph);
+            if graph.name(*to) == "fmt" {
+                let deepest = reach.callbacks.get(&Callback::Writer);
+                let deepest = deepest.filter(|it| it.depth > stop.depth).unwrap_or(stop);
+                calls.push((
+                    place,
+                    Stop {
+                        at: deepest.at,
+                        depth: deepest.depth,
+                        ..*stop
+                    },
+                ));
+            } else if !(is_ours || reach.calls.keys().any(|call| call.admits(target))) {
+                calls.push((
+                    place,
+                    Stop {
+                        is_flat: true,
+                        ..*stop
+                    },
+                ));
             }
         }
         calls
     }
 
     fn waypoint(&self, place: Place) -> Option<Waypoint> {
-        let (Place::Whole(id) | Place::Shallow(id)) = place else {
+        let (Place::Whole(id, _) | Place::Shallow(id, _)) = place else {
             return None;
         };
         let reach = &self.reaches.known[&id];
@@ -222,7 +265,7 @@ impl<'a> Linked<'a> {
         };
         let open_call = reach.calls.iter().any(is_open).then_some(id);
         // What is unknown about a destructor or a waker counts against those that make it.
-        let is_whole = place == Place::Whole(id);
+        let is_whole = matches!(place, Place::Whole(..));
         Some(Waypoint {
             function: id,
             deepest: reach.deepest,

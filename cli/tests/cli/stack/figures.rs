@@ -33,6 +33,18 @@ fn assert_real_needs(project: &Project, programs: &[&str]) {
     }
 }
 
+/// Makes a program of each fn in `cases`.
+#[track_caller]
+fn assert_real_needs_of_fns(source: &str, cases: &[&str]) {
+    let project = Project::new();
+    project.package(".", "app", "");
+    for case in cases {
+        let main = format!("{source}\nfn main() {{ black_box({case}()); }}");
+        project.write(&format!("src/bin/{case}.rs"), &with_prelude(&main));
+    }
+    assert_real_needs(&project, cases);
+}
+
 #[test]
 fn large_frames_are_measured_in_dev_and_release() {
     let project = Project::new();
@@ -61,14 +73,21 @@ fn a_pointer_counts_where_it_is_called() {
         "formatted",
         "caught",
     ];
-    let source = include_str!("../../fixtures/stack/pointers.rs");
-    let project = Project::new();
-    project.package(".", "app", "");
-    for case in cases {
-        let main = format!("{source}\nfn main() {{ black_box({case}()); }}");
-        project.write(&format!("src/bin/{case}.rs"), &with_prelude(&main));
-    }
-    assert_real_needs(&project, &cases);
+    assert_real_needs_of_fns(include_str!("../../fixtures/stack/pointers.rs"), &cases);
+}
+
+#[test]
+fn a_pointer_counts_under_the_formatting_waker_or_destructor_that_calls_it() {
+    let cases = [
+        "arguments",
+        "io_error",
+        "logger",
+        "wrapped_error",
+        "writer",
+        "waker",
+        "destructor",
+    ];
+    assert_real_needs_of_fns(include_str!("../../fixtures/stack/callbacks.rs"), &cases);
 }
 
 #[test]

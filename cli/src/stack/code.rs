@@ -22,10 +22,16 @@ pub(crate) struct Compiled {
 pub(crate) struct Code {
     pub items: Vec<Item>,
     /// The fns that it calls but does not define.
-    pub imports: Vec<(Symbol, String)>,
+    pub imports: Vec<(Symbol, Import)>,
     /// The names of files and crates.
     pub words: Vec<String>,
     pub is_optimised: bool,
+}
+
+#[derive(Deserialize, Serialize)]
+pub(crate) struct Import {
+    pub mangled: String,
+    pub signature: Signature,
 }
 
 /// A fn, or a constant that holds pointers.

@@ -98,7 +98,11 @@ impl Roots {
         let defined = functions
             .iter()
             .map(|(_, defined)| &defined.function.mangled);
-        let mut symbols = code.imports.iter().map(|(_, name)| name).chain(defined);
+        let mut symbols = code
+            .imports
+            .iter()
+            .map(|(_, import)| &import.mangled)
+            .chain(defined);
         let (kind, programs) = match krate.role {
             Role::Library => return,
             Role::Tests if symbols.any(|name| name.contains(HARNESS)) => {

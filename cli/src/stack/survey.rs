@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::calls::direct::Direct;
-use super::calls::doubts::Cycle;
+use super::calls::doubts::{Cycle, OpenCall};
 use super::calls::graph::{Graph, Id};
 use super::calls::heaviest::Need;
 use super::calls::indirect::Reaches;
@@ -149,8 +149,23 @@ impl Describer<'_> {
             other_recursion,
             other_large_frames,
             limit: None,
-            gap: frameless.or_else(|| doubts.open_call.map(|id| Gap::OpenCall(self.frame(id)))),
+            gap: frameless.or_else(|| {
+                doubts
+                    .open_call
+                    .map(|call| Gap::OpenCall(self.caller(call)))
+            }),
         })
+    }
+
+    /// The last of the user's fns on the way to a call, which for an `.await` is made in `core`.
+    fn caller(&mut self, call: OpenCall) -> Rc<Frame> {
+        let is_own = |id: &Id| {
+            let defined = self.graph.defined(*id);
+            defined.is_some_and(|it| self.own.contains(it.origin().krate))
+        };
+        let path = self.direct.path(call.from, call.at);
+        let last = path.into_iter().map(|(id, _)| id).rfind(is_own);
+        self.frame(last.unwrap_or(call.from))
     }
 
     fn other_large_frames(

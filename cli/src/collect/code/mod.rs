@@ -17,7 +17,7 @@ use crate::stack::code::Compiled;
 pub(super) const WORKSPACE: &str = "CARGO_FUTURE_SIZE_CODE_OF";
 
 /// The number changes with the wrapper's flags and with [`Compiled`].
-const DIRECTORY: &str = "stack-1";
+const DIRECTORY: &str = "stack-2";
 
 /// Of the file beside a library's metadata.
 const EXTENSION: &str = "code";

@@ -13,8 +13,15 @@ pub(crate) struct Doubts {
     pub other_cycle: Option<Cycle>,
     /// The user's code calls it, or it is the user's, and it has no frame size.
     pub frameless: Option<Id>,
-    /// It calls the user's choice of code, and there is none in the build.
-    pub open_call: Option<Id>,
+    pub open_call: Option<OpenCall>,
+}
+
+/// A call of the user's choice of code, of which there is none in the build.
+#[derive(Clone, Copy)]
+pub(crate) struct OpenCall {
+    /// A fn from which calls by name lead there.
+    pub from: Id,
+    pub at: Id,
 }
 
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use super::node::{Defined, Scope, What};
 use super::pointers::Target;
 use crate::collect::code::{Crate, Role};
-use crate::stack::code::{Code, Item, Symbol};
+use crate::stack::code::{Code, Import, Item, Symbol};
 
 /// In the names of the standard library's fns that print a panic or an abort. Those that link-time
 /// optimisation reveals would add the 150 KiB of a backtrace to every path.
@@ -39,7 +39,7 @@ pub(crate) struct Graph<'a> {
     items: HashMap<(Scope, Symbol), &'a Item>,
     /// Where a symbol is found by a crate that does not define it.
     exported: HashMap<Symbol, Scope>,
-    imported: HashMap<Symbol, &'a str>,
+    imported: HashMap<Symbol, &'a Import>,
     ids: HashMap<(Option<Scope>, Symbol), Id>,
     unlinked: Vec<(Id, Scope, &'a Item)>,
 }
@@ -59,7 +59,11 @@ impl<'a> Graph<'a> {
                 items.insert((Scope(index), item.symbol), item);
                 exported.entry(item.symbol).or_insert(Scope(index));
             }
-            imported.extend(code.imports.iter().map(|(symbol, name)| (*symbol, &**name)));
+            imported.extend(
+                code.imports
+                    .iter()
+                    .map(|(symbol, import)| (*symbol, import)),
+            );
         }
         Graph {
             calls: Calls::new(),
@@ -111,7 +115,8 @@ impl<'a> Graph<'a> {
                 match self.calls[mentioned].what {
                     What::Constant => drop(self.calls.add_edge(id, mentioned, ())),
                     what => {
-                        let targets = Target::of_pointer(what, mention.table).into_iter();
+                        let declared = self.imported.get(&mention.symbol).map(|it| it.signature);
+                        let targets = Target::of_pointer(what, declared, mention.table).into_iter();
                         self.calls[id]
                             .pointers
                             .extend(targets.map(|target| (mentioned, target)));
@@ -147,7 +152,9 @@ impl<'a> Graph<'a> {
                 })
             }
             Some(_) => What::Constant,
-            None => What::Precompiled(reporter.or(self.imported.get(&symbol).copied())?),
+            None => {
+                What::Precompiled(reporter.or(self.imported.get(&symbol).map(|it| &*it.mangled))?)
+            }
         };
         let id = self.calls.add_node(Node {
             what,

@@ -10,7 +10,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::callbacks::{Callback, Layer};
 use super::direct::{Direct, Reach};
-use super::doubts::Doubts;
+use super::doubts::{Doubts, OpenCall};
 use super::graph::{Graph, Id};
 use super::group::Stop;
 use super::heaviest::{Heaviest, Need, Waypoint};
@@ -184,12 +184,11 @@ impl<'a> Linked<'a> {
                 ..*stop
             };
             let own = made.iter().filter(|(target, _)| call.admits(target));
-            let before = calls.len();
+            let has_own = own.clone().any(|(_, id)| graph.defined(*id).is_some());
             calls.extend(
                 own.map(|(target, id)| (Place::of(*id, target.purpose, layer, graph), *stop)),
             );
-            let is_open =
-                (calls.len() == before && !stop.is_guess) || self.reaches.are_open.contains(&id);
+            let is_open = (!has_own && !stop.is_guess) || self.reaches.are_open.contains(&id);
             let is_whole = match call.purpose {
                 Purpose::Poll | Purpose::Method if !is_open => continue,
                 Purpose::Poll | Purpose::Task => true,
@@ -252,18 +251,22 @@ impl<'a> Linked<'a> {
             return None;
         };
         let reach = &self.reaches.known[&id];
-        let is_open = |(call, stop): (&Target, &Stop)| {
+        let is_open = |(call, stop): &(&Target, &Stop)| {
             let purpose = if call.purpose == Purpose::Method {
                 Purpose::Poll
             } else {
                 call.purpose
             };
             let mut alike = self
-                .admitted(*call)
+                .admitted(**call)
                 .chain(self.admitted(call.with_purpose(purpose)));
             stop.is_users && alike.next().is_none()
         };
-        let open_call = reach.calls.iter().any(is_open).then_some(id);
+        let open_call = reach.calls.iter().find(is_open);
+        let open_call = open_call.map(|(_, stop)| OpenCall {
+            from: id,
+            at: stop.at,
+        });
         // What is unknown about a destructor or a waker counts against those that make it.
         let is_whole = matches!(place, Place::Whole(..));
         Some(Waypoint {

@@ -47,7 +47,7 @@ const BLOCKING_TASK: &str = "BlockingTask";
 /// A fn as a pointer leads to it, or the fns that a call may reach.
 #[derive(Clone, Copy, Eq, Hash, Ord, PartialEq, PartialOrd)]
 pub(crate) struct Target {
-    /// `None` for a precompiled fn.
+    /// `None` for a precompiled fn that is in no vtable: nearly all are for formatting.
     pub signature: Option<Signature>,
     pub purpose: Purpose,
     /// Its place in a vtable. A call without one may reach any.
@@ -74,11 +74,14 @@ pub(crate) enum Purpose {
 }
 
 impl Target {
-    /// What a pointer to `what` may be for.
-    pub(crate) fn of_pointer(what: What, table: Table) -> Vec<Target> {
+    /// What a pointer to `what` may be for. A precompiled fn has only its `declared` signature.
+    pub(crate) fn of_pointer(what: What, declared: Option<Signature>, table: Table) -> Vec<Target> {
         let (origin, signature) = match what {
             What::Function(defined) => (defined.origin(), Some(defined.function.signature)),
-            _ => Default::default(),
+            _ => (
+                Origin::default(),
+                declared.filter(|_| matches!(table, Table::Vtable(_))),
+            ),
         };
         let mentions = |part| what.mangled().is_some_and(|name| name.contains(part));
         let purposes: &[Purpose] = match (table, executor(origin)) {

@@ -20,7 +20,7 @@ use memchr::memmem;
 use self::debug::Debug;
 pub(crate) use self::frames::Frames;
 use self::syntax::{Value, bare, fields, first_type, number_after, values};
-use super::code::{Code, Item, Mention, Symbol, Table, hash};
+use super::code::{Code, Import, Item, Mention, Symbol, Table, hash};
 
 /// Reads the modules of one crate.
 pub(crate) struct Reader<'a> {
@@ -28,7 +28,7 @@ pub(crate) struct Reader<'a> {
     workspace: &'a Path,
     modules: usize,
     items: Vec<Item>,
-    declared: BTreeMap<Symbol, String>,
+    declared: BTreeMap<Symbol, Import>,
     words: IndexSet<String>,
 }
 
@@ -81,10 +81,13 @@ impl<'a> Reader<'a> {
             } else if entry.starts_with('@') {
                 items.extend(module.constant(entry));
             } else if entry.starts_with("declare ")
-                && let Some(Value { name, .. }) = values(entry).find(Value::is_global)
+                && let Some(declared) = values(entry).find(Value::is_global)
             {
-                self.declared
-                    .insert(module.symbol(name), bare(name).to_owned());
+                let import = Import {
+                    mangled: bare(declared.name).to_owned(),
+                    signature: declared.signature(),
+                };
+                self.declared.insert(module.symbol(declared.name), import);
             }
         }
         let private = module.private.iter().map(|name| module.symbol(name));

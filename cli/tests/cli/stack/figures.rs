@@ -82,6 +82,7 @@ fn a_pointer_counts_under_the_formatting_waker_or_destructor_that_calls_it() {
         "arguments",
         "io_error",
         "logger",
+        "precompiled_method",
         "wrapped_error",
         "writer",
         "waker",

@@ -159,6 +159,32 @@ fn code_that_cannot_be_measured_fails() {
 }
 
 #[test]
+fn a_precompiled_impl_supplies_only_the_calls_that_it_fits() {
+    let project = Project::library(&with_prelude(
+        "fn emit(out: &mut dyn std::io::Write) { out.write_all(b\"line\").unwrap() }
+        pub async fn printed() { emit(&mut std::io::stdout()) }
+        pub trait Store { fn get(&self, key: u16) -> u32; }
+        fn fetch(store: &dyn Store) -> u32 { store.get(1) }
+        pub async fn handed(store: &dyn Store) -> u32 { fetch(store) }",
+    ));
+    project.run(&["stack", "printed", "--max=1MiB"], 0);
+    project
+        .run(&["stack", "handed", "--max=1MiB"], 1)
+        .says(&["calls a pointer under `fetch` (src/lib.rs:4)"]);
+}
+
+#[test]
+fn recursive_formatting_fails_only_the_roots_that_make_its_pointer() {
+    let project = Project::library(&with_prelude(
+        r#"#[derive(Debug)] pub struct List(pub Option<&'static List>);
+        pub async fn listed(list: &List) { println!("{list:?}") }
+        pub async fn counted(count: u8) { println!("{count}") }"#,
+    ));
+    project.run(&["stack", "listed", "--max=1MiB"], 1);
+    project.run(&["stack", "counted", "--max=1MiB"], 0);
+}
+
+#[test]
 fn a_future_without_an_async_block_is_guarded() {
     let project = Project::library(&with_prelude(
         "pub fn polled() -> impl Future { std::future::poll_fn(|_| Poll::Ready(under::<100_000>(|| 1))) }

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use crate::parse::outline::FIRST_BLOCK;
 
 /// The number changes with the wrapper's flags, so that older output is measured again.
-const EXTENSION: &str = "future-size-3";
+const EXTENSION: &str = "future-size-4";
 
 const CONTENTS: &str = "contents.json";
 const SIZES: &str = "sizes.txt";

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use crate::name::TargetKind;
 use crate::ty::Path;
 
-const STANDARD_CRATES: [&str; 3] = ["std", "core", "alloc"];
+pub(super) const STANDARD_CRATES: [&str; 3] = ["std", "core", "alloc"];
 
 /// An index among the crates. A library and its unit tests are two crates of one [`Owner`].
 pub(super) type CrateId = usize;

@@ -128,7 +128,8 @@ impl<'a> Sources<'a> {
         let parent = header.rsplitn(path.depth() + 1, "::").last()?;
         let is_erased = around.erasing_fns.contains(parent);
         let is_returned = is_fn
-            || (path.depth() == 1 && (is_erased || function.is_none_or(|it| it.returns_future)));
+            || (path.depth() == 1
+                && (is_erased || function.is_none_or(|it| it.future_depth == Some(0))));
 
         let is_type = |name: &str| around.sizes.is_some_and(|sizes| sizes.has_type(name));
         let mut parameters = Parameters::of(path, is_type);

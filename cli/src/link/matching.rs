@@ -42,6 +42,8 @@ impl Parameters {
 pub(super) struct Match {
     /// What each parameter stands for.
     pub arguments: HashMap<Piece, Type>,
+    /// What stands in each place where a parameter is used.
+    pub uses: Vec<(Piece, Type)>,
     /// How many types, traits and fns go by another name, as after `pub use a as b`.
     pub renames: usize,
     /// How many names were the same.
@@ -183,6 +185,7 @@ impl<'a> Matcher<'a> {
         }
         let argument = Type(pieces.to_vec());
         let short = type_as_written(&argument).short();
+        self.found.uses.push((parameter.clone(), argument.clone()));
         // Two `impl Trait` parameters can be spelled alike, and then we know neither.
         let known = self
             .found

@@ -25,7 +25,7 @@ mod wrappers;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -58,7 +58,8 @@ pub(crate) fn link(units: &[Unit], options: &Options) -> Result<Program> {
         sources,
         definitions: Definitions::new(crates),
         future_types: BTreeMap::new(),
-        generic_fns: Vec::new(),
+        returners: Vec::new(),
+        methods: HashSet::new(),
         exports: Exports::new(),
         futures: Futures::default(),
         generics: Generics::default(),
@@ -99,7 +100,9 @@ struct Linker<'a> {
     sources: &'a Sources<'a>,
     definitions: Definitions<'a>,
     future_types: types::FutureTypes,
-    generic_fns: Vec<value::Value>,
+    returners: Vec<returned::Returner>,
+    /// The name of a type and of a fn, for each fn in an impl of the selected crates.
+    methods: HashSet<(String, String)>,
     exports: Exports,
     futures: Futures,
     generics: Generics,
@@ -147,7 +150,8 @@ impl Linker<'_> {
         self.futures.start_crate();
         self.add_bodies(&layouts, &mut printed, is_described)?;
         self.add_types(&printed);
-        self.add_returned(&printed);
+        let returned = self.add_returned(&printed);
+        self.add_unpolled_types(&printed, &returned);
         self.add_bounds(&printed);
         if unit.target == TargetKind::Lib {
             self.add_exports(&printed);
@@ -195,7 +199,8 @@ impl Linker<'_> {
             }
         }
         let types = self.future_types.values().flatten();
-        for generic in types.chain(&self.generic_fns) {
+        let fns = self.returners.iter().filter(|it| !it.is_sized);
+        for generic in types.chain(fns.map(|it| &it.value)) {
             if generic.krate == krate && self.generics.needs_bound(&generic.item) {
                 self.generics
                     .bound(generic.item.clone(), estimator.value(generic));

@@ -44,6 +44,8 @@ struct Index {
     by_path: HashMap<Path, Rc<Definition>>,
     /// Thousands of impls can each have a method of one name, but they differ in some other word.
     by_rarest_word: HashMap<String, Vec<Rc<Definition>>>,
+    /// The same without the modules, which another crate may not see.
+    by_rarest_name: HashMap<String, Vec<Rc<Definition>>>,
     by_name: HashMap<String, Vec<Rc<Definition>>>,
     modules: HashSet<String>,
 }
@@ -98,10 +100,17 @@ impl<'a> Definitions<'a> {
             });
         }
         let origins = self.origins(viewer, path);
-        let best = self.best(&origins, path, &|definition, matched| {
+        let accept = |definition: &Definition, matched: &Match| {
             definition.fits(instance)
                 && (matched.renames == 0 || definition.has_variables_of(instance))
-        });
+        };
+        // A fn is printed by its own name in the module that re-exports it, even under another.
+        // So its variables say more than its modules do.
+        let is_alike = |definition: &Definition| {
+            definition.has_variables_of(instance)
+                && definition.outline.captured_types.len() == instance.ty.captures.len()
+        };
+        let best = self.best(&origins, path, &accept, &is_alike);
         let is_foreign = |found: &Found| self.crates.owner(found.definition.krate).is_none();
         let is_concrete = |found: &Found| found.definition.concrete_size.get().is_some();
         // Bodies that are not generic have been measured in their own crate, all at this size.
@@ -119,7 +128,9 @@ impl<'a> Definitions<'a> {
     /// The definition of a body that `viewer` only names, if there is no doubt about it.
     pub(super) fn resolve(&self, viewer: CrateId, path: &Path) -> Option<Found> {
         let origins = self.origins(viewer, path);
-        let mut best = self.best(&origins, path, &|_, matched| matched.renames == 0);
+        let mut best = self.best(&origins, path, &|_, matched| matched.renames == 0, &|_| {
+            true
+        });
         best.pop().filter(|_| best.is_empty())
     }
 
@@ -130,6 +141,7 @@ impl<'a> Definitions<'a> {
         origins: &Origins,
         path: &Path,
         accept: &dyn Fn(&Definition, &Match) -> bool,
+        prefer: &dyn Fn(&Definition) -> bool,
     ) -> Vec<Found> {
         let best_of = |candidates: &mut dyn Iterator<Item = &Rc<Definition>>| {
             let matches = candidates.filter_map(|it| matching(it, path, origins.viewer));
@@ -138,6 +150,7 @@ impl<'a> Definitions<'a> {
                 let is_named = origins.named.contains(&found.definition.krate);
                 (
                     Reverse(found.matched.renames),
+                    prefer(&found.definition),
                     is_named,
                     found.matched.likeness,
                 )
@@ -151,7 +164,8 @@ impl<'a> Definitions<'a> {
         );
         let among = |crates: &[CrateId]| {
             let indices = || crates.iter().filter_map(|id| self.selected.get(id));
-            let likely = best_of(&mut indices().flat_map(|index| index.with_any_of(&words)));
+            let likely =
+                best_of(&mut indices().flat_map(|it| with_any_of(&it.by_rarest_name, &words)));
             let all = || indices().flat_map(|index| &index.all);
             likely
                 .filter(|best| best[0].matched.renames == 0)
@@ -165,7 +179,7 @@ impl<'a> Definitions<'a> {
             best_of(&mut visible.filter_map(|(_, definition)| definition.as_ref()))
         };
         let own = self.selected.get(&origins.viewer);
-        let own = own.and_then(|index| best_of(&mut index.with_any_of(&words)));
+        let own = own.and_then(|index| best_of(&mut with_any_of(&index.by_rarest_word, &words)));
         own.or_else(|| origins.is_local.then(|| among(&[origins.viewer]))?)
             .or_else(|| among(&self.crates.selected_origins(origins)))
             .or_else(in_dependencies)
@@ -198,13 +212,19 @@ impl Index {
             let path = &definition.outline.path;
             let mut words = path.words();
             words.retain(|word| !definition.parameters.0.contains(*word));
-            // Another crate may not see the modules, which come first.
-            let rarest = words.into_iter().rev().min_by_key(|word| counts[word]);
+            let rarest = |words: &[&str]| {
+                let rarest = words.iter().rev().min_by_key(|word| counts[*word]);
+                rarest.map(|word| (*word).to_owned())
+            };
+            let (rarest_word, short) = (rarest(&words), path.short());
+            let names = short.words();
+            words.retain(|word| names.contains(word));
             for (table, key) in [
-                (&mut index.by_rarest_word, rarest),
-                (&mut index.by_name, path.last_name()),
+                (&mut index.by_rarest_word, rarest_word),
+                (&mut index.by_rarest_name, rarest(&words)),
+                (&mut index.by_name, path.last_name().map(str::to_owned)),
             ] {
-                let key = key.unwrap_or_default().to_owned();
+                let key = key.unwrap_or_default();
                 table.entry(key).or_default().push(definition.clone());
             }
             index.by_path.insert(path.clone(), definition.clone());
@@ -220,11 +240,11 @@ impl Index {
         index.all = all;
         index
     }
+}
 
-    fn with_any_of(&self, words: &BTreeSet<&str>) -> impl Iterator<Item = &Rc<Definition>> {
-        let lists = words
-            .iter()
-            .filter_map(|word| self.by_rarest_word.get(*word));
-        lists.flatten()
-    }
+fn with_any_of<'a>(
+    table: &'a HashMap<String, Vec<Rc<Definition>>>,
+    words: &'a BTreeSet<&str>,
+) -> impl Iterator<Item = &'a Rc<Definition>> {
+    words.iter().filter_map(|word| table.get(*word)).flatten()
 }

@@ -1,6 +1,6 @@
 //! Adds the selected crates' own types that implement `Future`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::crates::{CrateId, Crates, Origins};
 use super::futures::Draft;
@@ -20,6 +20,27 @@ const FUTURE: &str = "Future";
 /// The types that have a fn with the signature of `Future::poll`, by their name.
 pub(super) type FutureTypes = BTreeMap<String, Vec<Value>>;
 
+impl Printed<'_> {
+    /// The type and the trait of each `poll` that the crate instantiates.
+    fn polls(&self) -> impl Iterator<Item = (Type, Type)> {
+        let paths = self.fns.get(POLL).into_iter().flatten();
+        paths.filter_map(|path| match &Type::parse(path)?.as_path()?.0[..] {
+            [.., Segment::Impl { ty, of: Some(of) }, _] => Some((ty.clone(), of.clone())),
+            _ => None,
+        })
+    }
+
+    /// The types whose `Future::poll` the crate instantiates.
+    pub(super) fn polled(&self) -> impl Iterator<Item = Type> {
+        self.polls()
+            .filter_map(|(ty, of)| is_future(&of).then_some(ty))
+    }
+}
+
+fn is_future(of: &Type) -> bool {
+    of.as_path().and_then(Path::last_name) == Some(FUTURE)
+}
+
 impl Linker<'_> {
     pub(super) fn add_types(&mut self, printed: &Printed) {
         for signature in &printed.digest.fns {
@@ -27,12 +48,43 @@ impl Linker<'_> {
                 self.future_types.entry(name).or_default().push(value);
             }
         }
-        for path in printed.fns.get(POLL).into_iter().flatten() {
-            let path = Type::parse(path);
-            if let Some([.., Segment::Impl { ty, of: Some(of) }, _]) =
-                path.as_ref().and_then(Type::as_path).map(|it| &it.0[..])
-            {
-                self.add_type(ty, of, printed);
+        for (ty, of) in printed.polls() {
+            self.add_type(&ty, is_future(&of), printed);
+        }
+    }
+
+    /// Adds the generic types that are built and never polled. `returned` has the types and sizes
+    /// of what fns return, whose rows stand for the types in them.
+    pub(super) fn add_unpolled_types(&mut self, printed: &Printed, returned: &[(Type, u64)]) {
+        let polled: HashSet<Type> = printed.polls().map(|(ty, _)| ty).collect();
+        let mut covered: HashMap<&Piece, u64> = HashMap::new();
+        for (ty, size) in returned {
+            ty.visit(&mut |piece| {
+                let largest = covered.entry(piece).or_default();
+                *largest = *size.max(largest);
+            });
+        }
+        let mut built = Vec::new();
+        for namesakes in self.future_types.values() {
+            let mut homes = HashSet::new();
+            for value in namesakes.iter().filter(|it| it.parameters.are_in(&it.ty)) {
+                let krate = Some(value.krate).filter(|it| *it != printed.krate);
+                // A module with a crate's name is printed like that crate.
+                let origins = self.definitions.origins(printed.krate, &value.item.path);
+                if krate.is_none() && !origins.named.is_empty() {
+                    continue;
+                }
+                let prefix = krate.map(|it| format!("{}::", self.crates.all[it].name));
+                homes.insert(format!("{}{:#}", prefix.unwrap_or_default(), value.ty));
+            }
+            // Without a `poll` to go by, only the path of its definition tells it from a namesake.
+            let layouts = printed.sizes.like(&namesakes[0].ty).into_iter();
+            built.extend(layouts.filter(|(ty, _)| homes.contains(&format!("{ty:#}"))));
+        }
+        for (ty, size) in built {
+            let is_covered = covered.get(&ty.0[0]).is_some_and(|it| *it >= size);
+            if !is_covered && !polled.contains(&ty) {
+                self.add_type(&ty, false, printed);
             }
         }
     }
@@ -95,8 +147,8 @@ impl Linker<'_> {
         Some((name.to_owned(), value))
     }
 
-    /// Adds `ty`, whose impl of the trait `of` has a `poll` that this crate instantiates.
-    fn add_type(&mut self, ty: &Type, of: &Type, printed: &Printed) -> Option<()> {
+    /// Adds `ty` if it has a definition, or else if this crate polls it as a `Future`.
+    fn add_type(&mut self, ty: &Type, is_polled: bool, printed: &Printed) -> Option<()> {
         let (path, viewer) = (ty.as_path()?, printed.krate);
         let origins = self.definitions.origins(viewer, path);
         let best = best_matches(&self.future_types, ty, &origins, self.crates);
@@ -106,7 +158,7 @@ impl Linker<'_> {
             [(value, _), ..] if value.krate != viewer && !is_generic(value) => return None,
             [(value, merged)] => (value.draft(merged.as_path()?, 0), Some(*value)),
             [(value, _), ..] => (self.unplaced(value.krate, path, printed), None),
-            [] if of.as_path()?.last_name()? != FUTURE => return None,
+            [] if !is_polled => return None,
             [] if origins.is_local && origins.named.is_empty() => {
                 (self.unplaced(viewer, path, printed), None)
             }

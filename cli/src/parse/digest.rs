@@ -1,12 +1,13 @@
 //! The little that we keep of a crate's whole MIR, which can be a hundred times its source.
 //!
-//! It is what the other outputs lack: what each fn returns, and what types are made of.
+//! It is what the other outputs lack: what each fn and each generic call returns, and what types are made of.
 //! A record is a line, with tabs between its parts.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, BufRead};
 
 use super::outline::{SAVED_PLACE, split_declaration, split_local};
+use super::scan::top_level;
 use crate::span::Span;
 
 const END: &str = "end of digest";
@@ -17,6 +18,7 @@ pub(crate) struct Digest<'a> {
     /// What a fn's first closure returns if it takes nothing, by the fn's path.
     pub first_closures: HashMap<&'a str, &'a str>,
     pub constructions: Vec<Construction<'a>>,
+    pub calls: Vec<Call<'a>>,
 }
 
 pub(crate) struct Signature<'a> {
@@ -35,6 +37,13 @@ pub(crate) struct Construction<'a> {
     pub ty: &'a str,
     /// The types of the fields that are not constants.
     pub fields: Vec<&'a str>,
+}
+
+/// A call of a generic fn or of a trait's method, from outside the standard library.
+pub(crate) struct Call<'a> {
+    pub callee: &'a str,
+    /// With associated and opaque types filled in, as far as the caller knows them.
+    pub returns: &'a str,
 }
 
 /// If `line` is the signature of an async body, the part that tells it from all others.
@@ -71,7 +80,7 @@ pub(crate) fn make(
             body.clear();
         } else if body[start..].starts_with('}') {
             records.extend(signature(&body));
-            records.extend(constructions(&body));
+            records.extend(statements(&body));
             let first = body.lines().next().and_then(async_body);
             missing.extend(first.is_some_and(|it| !is_dumped(it)).then(|| body.clone()));
             body.clear();
@@ -96,9 +105,11 @@ fn signature(body: &str) -> Option<String> {
     Some(format!("fn\t{path}\t{arguments}\t{returns}\t{span}"))
 }
 
-fn constructions(body: &str) -> Vec<String> {
-    let statements = Vec::from_iter(body.lines().filter_map(Aggregate::parse));
-    if statements.is_empty() {
+/// The records of a body's constructions and calls.
+fn statements(body: &str) -> Vec<String> {
+    let aggregates = Vec::from_iter(body.lines().filter_map(Aggregate::parse));
+    let calls = Vec::from_iter(body.lines().filter_map(split_call));
+    if aggregates.is_empty() && calls.is_empty() {
         return Vec::new();
     }
     let types = local_types(body);
@@ -107,7 +118,7 @@ fn constructions(body: &str) -> Vec<String> {
         let local = || types.get(&place.strip_prefix('_')?.parse().ok()?).copied();
         local().or_else(saved).map(str::to_owned)
     };
-    let records = statements.into_iter().filter_map(|statement| {
+    let constructions = aggregates.into_iter().filter_map(|statement| {
         let ty = type_of(statement.place)?;
         // A variant's name follows its enum's.
         let variant = statement.name.strip_prefix(ty.split('<').next()?)?;
@@ -120,7 +131,31 @@ fn constructions(body: &str) -> Vec<String> {
         });
         Some(format!("new\t{ty}\t{}", Vec::from_iter(fields).join("\t")))
     });
-    records.collect()
+    let calls = calls
+        .into_iter()
+        .filter_map(|(place, callee)| Some(format!("call\t{callee}\t{}", type_of(place)?)));
+    constructions.chain(calls).collect()
+}
+
+/// The place and the callee in `_2 = ConstValue(ZeroSized: fn(u8) {get::<u8>})(move _1) -> ..`.
+fn split_call(line: &str) -> Option<(&str, &str)> {
+    let (place, value) = line.trim_start().split_once(" = ConstValue(ZeroSized: ")?;
+    let (item, _) = value.split_once("})(")?;
+    let mut depth = 1;
+    let start = item.bytes().rposition(|byte| {
+        depth += i64::from(byte == b'}') - i64::from(byte == b'{');
+        depth == 0
+    })?;
+    let callee = Some(&item[start + 1..]).filter(|it| !is_standard(it))?;
+    let of = callee
+        .strip_prefix('<')
+        .and_then(|inside| top_level(inside).find_map(|(at, _)| inside[at..].strip_prefix(" as ")));
+    (callee.contains('<') && !of.is_some_and(is_standard)).then_some((place, callee))
+}
+
+fn is_standard(path: &str) -> bool {
+    let roots = ["std::", "core::", "alloc::"];
+    roots.iter().any(|root| path.starts_with(root))
 }
 
 /// A statement such as `_3 = Pair::<T> { left: move _1, right: copy _2 };`.
@@ -134,10 +169,7 @@ impl<'a> Aggregate<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let (place, value) = line.trim_start().split_once(" = ")?;
         let name = value.split(['<', '(', ' ']).next()?.trim_end_matches(':');
-        let is_standard = ["std::", "core::", "alloc::"]
-            .iter()
-            .any(|root| name.starts_with(root));
-        let is_type = name.contains(char::is_uppercase) && !is_standard;
+        let is_type = name.contains(char::is_uppercase) && !is_standard(name);
         let value = value
             .split("// ")
             .next()
@@ -190,6 +222,7 @@ pub(crate) fn parse(text: &str) -> Option<Digest<'_>> {
                 }));
             }
             ["closure", parent, returns] => drop(digest.first_closures.insert(parent, returns)),
+            ["call", callee, returns] => digest.calls.push(Call { callee, returns }),
             ["new", ty, ref fields @ ..] => digest.constructions.push(Construction {
                 ty,
                 fields: fields.to_vec(),

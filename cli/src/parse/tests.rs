@@ -221,7 +221,7 @@ fn a_fn_is_read_inside_impls_traits_and_macros() {
         let found = source.function(name, &span).unwrap();
         (
             found.declaration.is_public,
-            found.returns_future,
+            found.future_depth.is_some(),
             found.generics.join(" "),
         )
     };

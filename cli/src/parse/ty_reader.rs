@@ -258,7 +258,11 @@ impl<'a> Reader<'a> {
             let args = self.args()?;
             return Some(Segment::Anonymous { index, args });
         }
-        self.eat("r#");
+        // `r#1` is the second `r` in its scope, not a raw identifier.
+        let raw = self.rest.strip_prefix("r#");
+        if let Some(name) = raw.filter(|it| !it.starts_with(|c: char| c.is_ascii_digit())) {
+            self.rest = name;
+        }
         let name = self.take_while(|c| is_identifier(c) || c == '#').to_owned();
         if self.eat("/#") {
             self.take_while(|c| c.is_ascii_digit());

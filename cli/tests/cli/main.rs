@@ -11,5 +11,6 @@ mod guard;
 mod macros;
 mod project;
 mod report;
+mod returned;
 mod stack;
 mod workspaces;

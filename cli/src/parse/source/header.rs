@@ -69,19 +69,36 @@ pub(super) fn parameters(generics: &Generics) -> impl Iterator<Item = String> {
     })
 }
 
+/// How many of `Result` and `Option` are around the `impl Future` that a fn returns.
+pub(super) fn future_depth(output: &ReturnType) -> Option<usize> {
+    match output {
+        ReturnType::Type(_, ty) => depth_in(ty),
+        ReturnType::Default => None,
+    }
+}
+
+fn depth_in(ty: &syn::Type) -> Option<usize> {
+    let last = match ty {
+        syn::Type::ImplTrait(opaque) => return opaque.bounds.iter().any(is_future).then_some(0),
+        syn::Type::Path(ty) => ty.path.segments.last()?,
+        _ => return None,
+    };
+    let syn::PathArguments::AngleBracketed(given) = &last.arguments else {
+        return None;
+    };
+    let inner = given.args.iter().find_map(|argument| match argument {
+        syn::GenericArgument::Type(ty) => Some(ty),
+        _ => None,
+    });
+    let is_wrapping = last.ident == "Option" || last.ident.to_string().ends_with("Result");
+    Some(depth_in(inner.filter(|_| is_wrapping)?)? + 1)
+}
+
 /// `TryFuture`, `IntoFuture` and the like count too.
-pub(super) fn is_future(output: &ReturnType) -> bool {
-    let ReturnType::Type(_, ty) = output else {
+fn is_future(bound: &TypeParamBound) -> bool {
+    let TypeParamBound::Trait(bound) = bound else {
         return false;
     };
-    let syn::Type::ImplTrait(opaque) = &**ty else {
-        return false;
-    };
-    opaque.bounds.iter().any(|bound| {
-        let TypeParamBound::Trait(bound) = bound else {
-            return false;
-        };
-        let last = bound.path.segments.last();
-        last.is_some_and(|last| last.ident.to_string().contains("Future"))
-    })
+    let last = bound.path.segments.last();
+    last.is_some_and(|last| last.ident.to_string().contains("Future"))
 }

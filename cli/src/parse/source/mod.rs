@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use proc_macro2::{TokenStream, TokenTree};
 
-use self::header::{Owner, is_future, parameters};
+use self::header::{Owner, future_depth, parameters};
 use self::tokens::{
     Position, ends_item, is_braces, is_symbol, is_word, name, opens_block, position,
     without_arguments,
@@ -34,8 +34,8 @@ pub(crate) struct Declaration {
 
 pub(crate) struct Function {
     pub declaration: Declaration,
-    /// Whether it is a plain fn that returns `impl Future`.
-    pub returns_future: bool,
+    /// If it is a plain fn that returns `impl Future`: inside how many of `Result` and `Option`.
+    pub future_depth: Option<usize>,
     /// Its type and const parameters, with those of its impl or trait.
     pub generics: Vec<String>,
     pub owner: Option<Rc<Owner>>,
@@ -138,13 +138,22 @@ impl Source {
         let last = rest.get(end).or(rest.last())?.span().end();
         self.fns.entry(name).or_default().push(Function {
             declaration: Declaration::new(before, &rest[0], is_in_trait),
-            returns_future: !is_async && signature.is_some_and(|it| is_future(&it.output)),
+            future_depth: signature
+                .filter(|_| !is_async)
+                .and_then(|it| future_depth(&it.output)),
             generics,
             owner: owner.cloned(),
             start: position(before.first().unwrap_or(&rest[0])),
             end: (last.line, last.column + 1),
         });
         Some(())
+    }
+}
+
+impl Function {
+    /// Its type and const parameters, without those of its impl or trait.
+    pub(crate) fn own_generics(&self) -> &[String] {
+        &self.generics[self.owner.as_ref().map_or(0, |it| it.generics.len())..]
     }
 }
 

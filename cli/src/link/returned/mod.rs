@@ -1,10 +1,15 @@
 //! Adds what plain fns return as `impl Future`, such as a join of two futures.
 
+mod callee;
+mod candidate;
+mod instantiations;
+
 use std::collections::HashSet;
 
+use self::callee::head;
 use super::generics::Item;
 use super::hidden;
-use super::matching::{Matcher, Parameters};
+use super::matching::Parameters;
 use super::value::{Value, fill_whole};
 use super::wrappers::{Wrapper, body_in};
 use super::{Linker, Printed};
@@ -16,28 +21,56 @@ use crate::parse::scan::last_name;
 use crate::parse::source::{Function, Source};
 use crate::ty::{Path, Piece, Segment, Type};
 
+/// A plain fn that returns `impl Future`.
+pub(super) struct Returner {
+    pub value: Value,
+    /// Whether it has one size, whatever it is instantiated with.
+    pub is_sized: bool,
+    /// The fn's own named parameters in order, without its impl's.
+    parameters: Vec<String>,
+    /// Whether the type in its path is from the impl's header, rather than its first argument.
+    has_written_owner: bool,
+    /// How many of `Result` and `Option` are around the future.
+    wrappings: usize,
+}
+
+impl Returner {
+    /// The name of the type that all its instantiations belong to.
+    fn owner_name(&self) -> Option<&str> {
+        match self.value.item.path.0.iter().rev().nth(1)? {
+            Segment::Impl { ty, .. } if self.has_written_owner => {
+                head(ty).filter(|name| !self.value.parameters.0.contains(*name))
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Linker<'_> {
-    pub(super) fn add_returned(&mut self, printed: &Printed) {
+    /// Gives the type and size of each that it adds.
+    pub(super) fn add_returned(&mut self, printed: &Printed) -> Vec<(Type, u64)> {
         let mut found = Vec::new();
         for signature in &printed.digest.fns {
-            let Some(value) = self.returned(signature, printed) else {
+            let Some(mut returner) = self.returned(signature, printed) else {
                 continue;
             };
+            let value = &returner.value;
             let size = printed.sizes.size_of(&value.ty);
-            match size.filter(|_| !value.parameters.are_in(&value.ty)) {
-                Some(size) => found.push((value.draft(&value.item.path, size), value.ty)),
-                None => self.generic_fns.push(value),
+            if let Some(size) = size.filter(|_| !value.parameters.are_in(&value.ty)) {
+                found.push((value.draft(&value.item.path, size), value.ty.clone()));
+                returner.is_sized = true;
             }
+            self.returners.push(returner);
         }
-        let reach = self.crates.reach(printed.krate);
-        for value in &self.generic_fns {
-            if value.krate == printed.krate || reach.contains(&value.krate) {
-                for (path, ty, size) in instantiations(value, printed) {
-                    self.generics.instantiate(value.item.clone(), size, true);
-                    found.push((value.draft(&path, size), ty));
-                }
-            }
+        let mut instantiated = Vec::new();
+        for it in self.instantiations(printed) {
+            instantiated.push((it.value.item.clone(), it.size));
+            found.push((it.value.draft(&it.path, it.size), it.ty));
         }
+        for (item, size) in instantiated {
+            self.generics.instantiate(item, size, true);
+        }
+        let mut added = Vec::new();
         for (draft, ty) in found {
             // A fn and its twin are one future, and only the fn has the handle.
             let handle = draft.future.handle;
@@ -47,22 +80,26 @@ impl Linker<'_> {
             });
             let future = self.futures.get(id);
             future.handle = future.handle.or(handle);
+            added.push((ty, future.size));
         }
+        added
     }
 
     /// What the fn returns, seen through any wrapper of ours.
-    fn returned(&mut self, signature: &Signature, printed: &Printed) -> Option<Value> {
+    fn returned(&mut self, signature: &Signature, printed: &Printed) -> Option<Returner> {
         let span = &signature.span;
         let source = self.sources.get(&span.file);
         let name = hidden::variable_as_written(last_name(signature.path));
         let function = source.function(name, span);
         let may_hold_future = signature.returns.contains("{static ");
-        function
-            .map_or(may_hold_future, |it| it.returns_future)
-            .then_some(())?;
+        let owner = function.and_then(|it| it.owner.as_ref()?.ty.as_ref());
+        let method = owner.map(|ty| (last_name(ty).to_owned(), name.to_owned()));
+        self.methods.extend(method);
+        let wrappings = function.map_or(may_hold_future.then_some(0), |it| it.future_depth)?;
 
         // A type that we cannot read still gets a row, with no size.
-        let mut ty = Type::parse(signature.returns).unwrap_or(Type(vec![Piece::Elided]));
+        let ty = Type::parse(signature.returns).and_then(|ty| unwrapped(&ty, wrappings).cloned());
+        let mut ty = ty.unwrap_or(Type(vec![Piece::Elided]));
         let wrapper = ty
             .as_path()
             .and_then(Wrapper::of)
@@ -127,7 +164,13 @@ impl Linker<'_> {
             },
             is_public: function.is_none_or(|it| it.declaration.is_public),
         };
-        Some(value)
+        Some(Returner {
+            value,
+            parameters: function.map_or(Vec::new(), |it| it.own_generics().to_vec()),
+            is_sized: false,
+            has_written_owner: owner.is_some(),
+            wrappings,
+        })
     }
 
     /// Whether `ty` is just an async body written in the fn, which has a row of its own.
@@ -150,6 +193,11 @@ impl Linker<'_> {
                     && start(span) == start(&signature.span))
         })
     }
+}
+
+/// The `T` of a `Result<Option<T>, E>`, which has two `wrappings`.
+fn unwrapped(ty: &Type, wrappings: usize) -> Option<&Type> {
+    (0..wrappings).try_fold(ty, |ty, _| ty.as_path()?.arguments().first())
 }
 
 /// What `#[auto_box(dyn)]` puts in the box that a fn returns: the result of the fn's first closure.
@@ -187,56 +235,15 @@ fn path_of(signature: &Signature, function: Option<&Function>) -> Path {
         .strip_suffix("::")
         .and_then(named)
         .unwrap_or_default();
-    path.0.push(Segment::Impl {
-        ty: ty.unwrap_or(Type(vec![Piece::Elided])),
-        of: owner.and_then(|it| Type::parse(it.of.as_ref()?)),
-    });
     let tail = rest.rsplit_once(">::").and_then(|(_, tail)| named(tail));
-    path.0.extend(tail.unwrap_or_default().0);
-    path
-}
-
-/// The path, type and size of each instantiation of a generic fn: a layout that has the form of
-/// its return type, with arguments that the compiler gave to a fn of its name.
-fn instantiations(value: &Value, printed: &Printed) -> Vec<(Path, Type, u64)> {
-    let owner = |path: &Path| match &path.short().0[..] {
-        [Segment::Impl { ty, .. }, _] => ty.as_path()?.last_name().map(str::to_owned),
-        [owner, _] => owner.name().map(str::to_owned),
-        _ => None,
-    };
-    let item = &value.item.path;
-    let expected = owner(item).filter(|name| !value.parameters.0.contains(name));
-    let calls = item.last_name().and_then(|name| printed.fns.get(name));
-    let calls = calls
-        .into_iter()
-        .flatten()
-        .filter(|call| expected.as_ref().is_none_or(|name| call.contains(name)));
-    let calls: Vec<Path> = calls
-        .filter_map(|call| Type::parse(call)?.as_path().cloned())
-        .collect();
-    if calls.is_empty() {
-        return Vec::new();
-    }
-    let found = printed
-        .sizes
-        .like(&value.ty)
-        .into_iter()
-        .filter_map(|(ty, size)| {
-            let matcher = Matcher::new(&value.parameters, value.krate == printed.krate);
-            let (matched, _) = matcher
-                .types(&value.ty, &ty)
-                .filter(|(it, _)| it.renames == 0)?;
-            let call = calls.iter().find(|call| {
-                let mut given = Vec::new();
-                call.visit(&mut |piece| given.push(piece));
-                let mut arguments = matched.arguments.values().flat_map(|ty| ty.0.last());
-                arguments.all(|it| given.contains(&it) || *it == Piece::Elided)
-            })?;
-            let mut path = item.rewrite(&|piece| matched.arguments.get(piece).map(Type::short));
-            if let Some(Segment::Named { args, .. }) = path.0.last_mut() {
-                *args = call.arguments().iter().map(Type::short).collect();
-            }
-            Some((path, ty, size))
+    let Path(tail) = tail.unwrap_or_default();
+    // A fn inside a method has no receiver to name the impl by.
+    if owner.is_some() || function.is_none() || tail.len() == 1 {
+        path.0.push(Segment::Impl {
+            ty: ty.unwrap_or(Type(vec![Piece::Elided])),
+            of: owner.and_then(|it| Type::parse(it.of.as_ref()?)),
         });
-    found.collect()
+    }
+    path.0.extend(tail);
+    path
 }

@@ -1,9 +1,9 @@
-//! The time that each attribute adds to `cargo check` of one fn, from scratch.
+//! The CPU time that each attribute adds to `cargo check` of one fn, from scratch.
 
 use std::fmt::Write;
-use std::time::Instant;
 
 use support::scratch::Crate;
+use wait4::Wait4;
 
 const ATTRIBUTES: [(&str, &str); 8] = [
     ("plain", ""),
@@ -83,11 +83,11 @@ fn main() {
     let mut library = Crate::new("compile_time");
     library.depend("future-size = { path = CORE }\nasync-recursion = '*'\ntracing = '*'");
     let columns = [
-        ("400 free fns", Shape::Free, 400, 7),
-        ("400 that own an argument", Shape::Owning, 400, 7),
-        ("400 methods", Shape::Method, 400, 7),
-        ("400 in blocks", Shape::Block, 400, 7),
-        ("4,000 free fns", Shape::Free, 4000, 2),
+        ("400 free fns", Shape::Free, 400, 3),
+        ("400 that own an argument", Shape::Owning, 400, 3),
+        ("400 methods", Shape::Method, 400, 3),
+        ("400 in blocks", Shape::Block, 400, 3),
+        ("4,000 free fns", Shape::Free, 4000, 1),
     ];
     let milliseconds = columns.map(|(_, shape, count, rounds)| {
         let mut fastest = ATTRIBUTES.map(|_| f64::INFINITY);
@@ -95,9 +95,15 @@ fn main() {
         for _ in 0..rounds {
             for ((_, attribute), fastest) in ATTRIBUTES.iter().zip(&mut fastest) {
                 library.library(&source(shape, attribute, count));
-                let start = Instant::now();
-                library.cargo("check").clean();
-                *fastest = fastest.min(start.elapsed().as_secs_f64() * 1e3 / count as f64);
+                let run = library
+                    .command("check -q")
+                    .spawn()
+                    .unwrap()
+                    .wait4()
+                    .unwrap();
+                assert!(run.status.success());
+                let time = run.rusage.utime + run.rusage.stime;
+                *fastest = fastest.min(time.as_secs_f64() * 1e3 / count as f64);
             }
         }
         fastest
